@@ -1,6 +1,6 @@
-// The packed matrix product. For each slab of the depth, b's block is packed into panels four vectors wide,
+// The packed matrix product. For each slab of the depth, b's block is packed into panels three vectors wide,
 // which stay in the second-level cache. A panel then stays in the first while a few dozen rows of a pass it,
-// in tiles of eight accumulators. Operands are converted in small pieces on the way, so none is ever widened
+// in tiles of nine accumulators. Operands are converted in small pieces on the way, so none is ever widened
 // as a whole.
 //
 // A slab is summed in order, and so are the slabs' sums: a float's error is at most
@@ -16,16 +16,16 @@ namespace {
 
 using namespace simd;
 
-// With its operands, a larger tile does not fit the 15 vector registers that V8 has on x86-64.
-constexpr size_t kTileVectors = 8;
-constexpr size_t kPanelVectors = 4;
+// With its operands, a tile past three by three does not fit the 15 vector registers that V8 has on x86-64.
+constexpr size_t kPanelVectors = 3;
 constexpr size_t kStepBytes = 16 * kPanelVectors;
 
 // A step along the depth is one factor, or a pair of int16: as wide as a sum in either case.
 constexpr size_t kSlab = 256;
 
-// The short side of a piece that is converted at once: whole cache lines of a transposed operand.
-constexpr size_t kPiece = 32;
+// The short side of a piece that is converted at once: whole tiles, and whole cache lines of a transposed
+// operand.
+constexpr size_t kPiece = 48;
 
 // Dense rows of `a` against consecutive panels.
 struct TileTask {
@@ -44,41 +44,46 @@ TL_INLINE V times(V a, V b) {
 }
 TL_INLINE U32 times_pairs(U32 a, U32 b) { return as<U32>(dot_pairs(as<I16>(a), as<I16>(b))); }
 
-// A tile is `Vectors` wide. At a panel's full width it has only two rows, so a costs little to read in place.
-// Rows past the last repeat it, and store the same sums again.
-template <class V, size_t Vectors, V (*Times)(V, V)>
+// A tile has few rows, so a costs little to read in place. Rows past the last repeat it, and store the same
+// sums again.
+template <class V, size_t Rows, size_t Vectors, V (*Times)(V, V)>
 void multiply_tiles(const TileTask& task) {
   using T = Lane<V>;
-  constexpr size_t kRows = kTileVectors / Vectors;
   for (size_t panel = 0; panel < task.panel_count; ++panel) {
     const std::byte* const begin = task.panels.at(panel, 0);
     const std::byte* const end = begin + task.steps * kStepBytes;
-    for (size_t first = 0; first < task.rows; first += kRows) {
+    for (size_t first = 0; first < task.rows; first += Rows) {
       const auto row_of = [&](const Plane& plane, size_t row) {
         return opaque(plane.at(std::min(first + row, task.rows - 1), 0));
       };
-      const std::byte* a[kRows];
-      for (size_t row = 0; row < kRows; ++row) a[row] = row_of(task.a, row);
-      V tile[kRows][Vectors] = {};
+      const std::byte* a[Rows];
+      for (size_t row = 0; row < Rows; ++row) a[row] = row_of(task.a, row);
+      V tile[Rows][Vectors] = {};
       const std::byte* b = begin;
-      // Unrolled, older V8 hoists every load and then runs out of registers.
+      const auto add_row = [&](size_t row, const V* step) {
+        const V factor = splat<V>(load<T>(a[row]));
+        for (size_t v = 0; v < Vectors; ++v) tile[row][v] += Times(factor, step[v]);
+        a[row] = opaque(a[row] + sizeof(T));  // Or else the pointers would be kept in a vector.
+      };
 #pragma GCC unroll 1
       do {
-        for (size_t row = 0; row < kRows; ++row) {
-          const V factor = splat<V>(load<T>(a[row]));
-          for (size_t v = 0; v < Vectors; ++v) tile[row][v] += Times(factor, load<V>(b + 16 * v));
-          a[row] = opaque(a[row] + sizeof(T));  // Or else the pointers would be kept in a vector.
-        }
+        V step[Vectors];
+        for (size_t v = 0; v < Vectors; ++v) step[v] = load<V>(b + 16 * v);
+        for (size_t row = 0; row < Rows - 1; ++row) add_row(row, step);
+        // Never true. Older V8 starts a block with all of its loads, which here would be one too many
+        // for its registers, so the last row gets a block of its own.
+        if (Rows * Vectors > 8 && a[0] == nullptr) break;
+        add_row(Rows - 1, step);
         b += kStepBytes;
       } while (b != end);
 
       if (task.earlier.data != nullptr) {
-        for (size_t row = 0; row < kRows; ++row) {
+        for (size_t row = 0; row < Rows; ++row) {
           const std::byte* earlier = row_of(task.earlier, row) + panel * kStepBytes;
           for (size_t v = 0; v < Vectors; ++v) tile[row][v] += load<V>(earlier + 16 * v);
         }
       }
-      for (size_t row = 0; row < kRows; ++row) {
+      for (size_t row = 0; row < Rows; ++row) {
         std::byte* sums = row_of(task.sums, row) + panel * kStepBytes;
         for (size_t v = 0; v < Vectors; ++v) store(sums + 16 * v, tile[row][v]);
       }
@@ -88,21 +93,42 @@ void multiply_tiles(const TileTask& task) {
 
 using TileKernel = void (*)(const TileTask&);
 
-// `is_narrow` says that only the first half of a panel is wanted, which the common factors have a tile for.
-TileKernel tile_kernel(DType factor, bool is_narrow) {
-  constexpr size_t kHalf = kPanelVectors / 2;
+// The full tile, and those for the edges.
+struct Tiles {
+  TileKernel three_rows;
+  TileKernel two_rows;
+  TileKernel two_vectors;
+  TileKernel one_vector;
+
+  // Of each panel, only the first `vectors` are used.
+  void multiply(TileTask task, size_t vectors) const {
+    if (vectors < kPanelVectors) return (vectors == 1 ? one_vector : two_vectors)(task);
+    const size_t in_twos = std::min(task.rows, task.rows % 3 == 1 ? 4 : task.rows % 3);
+    task.rows -= in_twos;
+    three_rows(task);
+    if (in_twos == 0) return;
+    for (Plane* plane : {&task.a, &task.earlier, &task.sums}) *plane = plane->from(task.rows, 0);
+    task.rows = in_twos;
+    two_rows(task);
+  }
+};
+
+template <class V, V (*Times)(V, V) = times>
+constexpr Tiles kTiles = {multiply_tiles<V, 3, 3, Times>, multiply_tiles<V, 2, 3, Times>,
+                          multiply_tiles<V, 4, 2, Times>, multiply_tiles<V, 6, 1, Times>};
+
+const Tiles& tiles_for(DType factor) {
   switch (factor) {
     case DType::Float32:
-      return is_narrow ? multiply_tiles<F32, kHalf, times> : multiply_tiles<F32, kPanelVectors, times>;
+      return kTiles<F32>;
     case DType::Int16:
-      return is_narrow ? multiply_tiles<U32, kHalf, times_pairs>
-                       : multiply_tiles<U32, kPanelVectors, times_pairs>;
+      return kTiles<U32, times_pairs>;
     case DType::Float64:
-      return multiply_tiles<F64, kPanelVectors, times>;
+      return kTiles<F64>;
     case DType::Int32:
-      return multiply_tiles<U32, kPanelVectors, times>;
+      return kTiles<U32>;
     default:
-      return multiply_tiles<U64, kPanelVectors, times>;
+      return kTiles<U64>;
   }
 }
 
@@ -148,6 +174,8 @@ class Gemm {
     return dense_plane(scratch.take(rows * columns, width_), columns, width_);
   }
 
+  bool fills_vectors(size_t columns) const { return columns * width_ % 16 == 0; }
+
   // Dense rows of steps: the operand's own, if it has them.
   [[gnu::noinline]] Plane steps_of(const MatrixFormat& format, const Plane& from, size_t rows,
                                    size_t depth) const {
@@ -162,10 +190,10 @@ class Gemm {
     return steps;
   }
 
-  // A panel holds, step by step, four vectors' worth of b's rows. The last is filled up with zeros.
+  // A panel holds, step by step, three vectors' worth of b's rows. The last is filled up with zeros.
   void pack(const Plane& b, size_t rows, size_t depth) const {
     const size_t steps = divide_up(depth, factors_per_step_);
-    if (rows % panel_columns_ != 0) std::memset(panels_.at(rows / panel_columns_, 0), 0, steps * kStepBytes);
+    if (!fills_vectors(rows)) std::memset(panels_.at(rows / panel_columns_, 0), 0, steps * kStepBytes);
     if (factors_per_step_ == 1 && is_column_major(b)) {
       for (size_t step = 0; step < steps; step += kPiece) {
         const size_t count = std::min(kPiece, steps - step);
@@ -192,27 +220,34 @@ class Gemm {
       copy_plane(dense_plane(panel, panel_columns_, width_), from, steps, columns, static_cast<int>(width_));
   }
 
-  // Sums wait in scratch between slabs. The last slab's go straight to the result where whole panels fit it.
+  // Sums wait in scratch between slabs. The last slab's go straight to the result where whole vectors fit it.
   void multiply(const ProductBlock& block, size_t row, size_t start, size_t depth) const {
     const size_t rows = std::min(kPiece, block.rows - row);
     const Plane a = steps_of(product_.a, block.a.from(row, start), rows, depth);
     const Plane result = block.result.from(row, 0);
     const Plane sums = sums_.from(has_slabs_ ? row : 0, 0);
-    const auto run_columns = [&](size_t begin, size_t end, const Plane& to) {
-      tile_kernel(product_.factor, 2 * (end - begin) <= panel_columns_)(
-          {a, rows, panels_.from(begin / panel_columns_, 0), divide_up(end - begin, panel_columns_),
-           divide_up(depth, factors_per_step_), start == 0 ? Plane{} : sums.from(0, begin), to});
-    };
+    const size_t whole = block.columns / panel_columns_;
+    const size_t edge = whole * panel_columns_;
     const bool is_last = start + depth == product_.depth;
-    size_t done = 0;
-    if (is_last && product_.result.converter.is_identity() && result.column_stride == sums.column_stride) {
-      done = block.columns / panel_columns_ * panel_columns_;
-      if (done > 0) run_columns(0, done, result);
-    }
-    if (done == block.columns) return;
-    run_columns(done, block.columns, sums.from(0, done));
-    if (is_last) {
-      stage_.write(product_.result, result.from(0, done), sums.at(0, done), rows, block.columns - done,
+    size_t direct = 0;
+    if (is_last && product_.result.converter.is_identity() && result.column_stride == sums.column_stride)
+      direct = fills_vectors(block.columns) ? block.columns : edge;
+
+    const auto run_panels = [&](size_t first, size_t count, size_t vectors) {
+      const size_t column = first * panel_columns_;
+      const TileTask task{a,
+                          rows,
+                          panels_.from(first, 0),
+                          count,
+                          divide_up(depth, factors_per_step_),
+                          start == 0 ? Plane{} : sums.from(0, column),
+                          (column < direct ? result : sums).from(0, column)};
+      tiles_for(product_.factor).multiply(task, vectors);
+    };
+    run_panels(0, whole, kPanelVectors);
+    if (edge < block.columns) run_panels(whole, 1, divide_up((block.columns - edge) * width_, 16));
+    if (is_last && direct < block.columns) {
+      stage_.write(product_.result, result.from(0, direct), sums.at(0, direct), rows, block.columns - direct,
                    pitch_);
     }
   }

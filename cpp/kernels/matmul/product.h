@@ -42,9 +42,9 @@ struct ProductBlock {
 };
 
 // The packed kernel. Its blocks work best at multiples of kGemmAlignment, up to these sizes.
-inline constexpr size_t kGemmAlignment = 16;
-inline constexpr size_t kGemmBlockRows = 512;
-inline constexpr size_t kGemmBlockColumnBytes = 1024;
+inline constexpr size_t kGemmAlignment = 24;
+inline constexpr size_t kGemmBlockRows = 528;
+inline constexpr size_t kGemmBlockColumnBytes = 1056;
 size_t gemm_scratch_bytes(const Product& product);
 void gemm(const Product& product, const ProductBlock& block, std::byte* scratch);
 
