@@ -2,6 +2,7 @@
 // options. Reading descriptors and planning a loop would cost such a call several times its arithmetic.
 
 #include <emscripten/bind.h>
+#include <emscripten/em_macros.h>
 
 #include <exception>
 
@@ -34,9 +35,12 @@ void stage_scalar(double value) {
   }
 }
 
+}  // namespace
+
 // Returns the address of the result, which has the operands' layout, or 0 to send the call the general way.
 // Without a `right` address, the second operand, if the op has one, is `scalar`.
-uint32_t map_alike(uint32_t op, uint32_t dtype_id, uint32_t count, uint32_t left, uint32_t right,
+// It is a plain export, since embind's wrapper would add a fifth to the call.
+extern "C" EMSCRIPTEN_KEEPALIVE uint32_t map_alike(uint32_t op, uint32_t dtype_id, uint32_t count, uint32_t left, uint32_t right,
                    double scalar) {
   const auto dtype = static_cast<DType>(dtype_id);
   const kernels::OpTraits& traits = kernels::traits_of(static_cast<kernels::Op>(op));
@@ -78,10 +82,7 @@ uint32_t map_alike(uint32_t op, uint32_t dtype_id, uint32_t count, uint32_t left
   return result;
 }
 
-}  // namespace
-
 EMSCRIPTEN_BINDINGS(shortcut) {
-  emscripten::function("mapAlike", map_alike);
   emscripten::function(
       "stageOf", +[](uint32_t operand) { return address_of(operand == 0 ? &stage.left : &stage.right); });
 }

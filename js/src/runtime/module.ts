@@ -18,7 +18,8 @@ interface DirectFunctions {
   resizeTape(slots: number): number;
   lastError(): number;
   stageOf(operand: number): number;
-  mapAlike(op: number, dtype: number, count: number, left: number, right: number, scalar: number): number;
+  /** A plain export, so its result is signed. */
+  _map_alike(op: number, dtype: number, count: number, left: number, right: number, scalar: number): number;
   createSeat(): number;
   dismissWorker(seat: number): void;
   destroySeat(seat: number): void;

@@ -71,14 +71,8 @@ export function mapAlike(op: string, id: number, t: unknown, x: unknown): Tensor
   const dtype = layout[0] | 0;
   const leftAddress = lend(op, left, 0, call);
   const rightAddress = right ? lend(op, right, 1, call) : 0;
-  const address = runtime().core.mapAlike(
-    id,
-    dtype,
-    count,
-    leftAddress,
-    rightAddress,
-    right ? 0 : (x as number),
-  );
+  const scalar = right ? 0 : (x as number);
+  const address = runtime().core._map_alike(id, dtype, count, leftAddress, rightAddress, scalar) >>> 0;
   if (address === 0) return undefined;
   const byteLength = count * (dtypeRow(dtype).bits >> 3);
   const cell = byteLength <= tinyBytes ? tinyCellAt(address, byteLength) : adopt(address, byteLength, call);
