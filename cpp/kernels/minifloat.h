@@ -68,8 +68,9 @@ class FormatNarrower {
 
  private:
   static constexpr int kShift = Format::kShift;
-  static constexpr auto kCorrection =
-      static_cast<int32_t>(-static_cast<uint32_t>(Format::kSmallestNormal) >> kShift);
+  // How far the exponent in the upper half of a float32 lies above its place in the result, or below it.
+  static constexpr int kSurplusBits = std::max(kShift - 16, 0);
+  static constexpr int kMissingBits = std::max(16 - kShift, 0);
 
   TL_INLINE simd::I32 round_magnitude(simd::I32 magnitude) const {
     using namespace simd;
@@ -79,11 +80,11 @@ class FormatNarrower {
       return (capped + almost_half_ + as<I32>(last_kept_bit)) >> kShift;
     } else {
       // Adding 2^kShift times the value's own power of two leaves just the kept bits, rounded by the
-      // processor, at the bottom of the sum. Subnormal results share the smallest power. The addend's own
-      // fraction is even, so it moves no tie, and shifts up to become the correction of the exponent's bias.
+      // processor, in the lower half of the sum. Subnormal results share the smallest power. The upper half
+      // has the exponent, and one weighted sum of the halves joins the two.
       const I32 power = max(capped & exponent_mask_, smallest_normal_);
-      const U32 sum = as<U32>(as<F32>(capped) + as<F32>(power + to_addend_));
-      return as<I32>(((sum << kShift) + as<U32>(power)) >> kShift);
+      const F32 sum = as<F32>(capped) + as<F32>(power + to_addend_);
+      return (dot_pairs(as<I16>(sum), as<I16>(half_weights_)) >> kSurplusBits) - excess_;
     }
   }
 
@@ -92,7 +93,9 @@ class FormatNarrower {
   simd::I32 overflow_ = simd::constant<simd::I32, (Format::kOverflow << kShift) + Format::kRebias>;
   simd::I32 almost_half_ = simd::constant<simd::I32, (1 << (kShift - 1)) - 1>;
   simd::I32 smallest_normal_ = simd::constant<simd::I32, Format::kSmallestNormal>;
-  simd::I32 to_addend_ = simd::constant<simd::I32, (kShift << 23) + kCorrection>;
+  simd::I32 to_addend_ = simd::constant<simd::I32, (kShift << 23)>;
+  simd::I32 half_weights_ = simd::constant<simd::I32, (1 << kSurplusBits) | (1 << (16 + kMissingBits))>;
+  simd::I32 excess_ = simd::constant<simd::I32, ((Format::kSmallestNormal + (kShift << 23)) >> kShift)>;
   simd::U16 sign_mask_ = simd::constant<simd::U16, 0x8000>;
   simd::I16 nan_ = simd::constant<simd::I16, Format::kNaN>;
 };
