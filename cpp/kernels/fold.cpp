@@ -79,30 +79,45 @@ TL_INLINE Lane<V> join_chains(V* chains) {
   return total[0];
 }
 
+// Calls function(values, length, row, offset of the entry) for each block, in the order of memory.
+template <class T, class Function>
+TL_INLINE void for_each_block(const FoldRun& run, Function function) {
+  const size_t last_start = (run.columns - 1) / kLongestLine * kLongestLine;
+  const std::byte* line = run.values;
+  for (size_t row = 0, start = 0, entry = 0; row < run.rows; entry += sizeof(T)) {
+    const bool is_last = start == last_start;
+    function(line + start * sizeof(T), is_last ? run.columns - last_start : kLongestLine, row, entry);
+    start += kLongestLine;
+    if (!is_last) continue;
+    start = 0;
+    line += run.row_stride;
+    ++row;
+  }
+}
+
 template <class Op, class V = typename Op::Vector>
-void fold_along(const FoldRun& run) {
+void fold_along(const FoldRun& shared) {
   using T = Lane<V>;
   constexpr size_t kGroupBytes = kGroup * sizeof(T);
-  const auto [values, row_stride, rows, columns, totals, centers, positions, rows_before] = run;
-  const std::byte* line = values;
-  for (size_t row = 0; row < rows; ++row, line += row_stride) {
-    const V center = Centered<Op> ? splat<V>(load<T>(centers + row * sizeof(T))) : V{};
-    const std::byte* last_group = line + columns * sizeof(T) - kGroupBytes;
+  const FoldRun run = shared;  // Stores cannot alias a copy.
+  Mask<V> leftovers[kVectors<V>];
+  for (size_t i = 0; i < kVectors<V>; ++i) leftovers[i] = lanes_from<V>(kGroup - run.columns % kGroup, i);
+  for_each_block<T>(run, [&](const std::byte* block, size_t length, size_t row, size_t entry) {
+    const V center = Centered<Op> ? splat<V>(load<T>(run.centers + row * sizeof(T))) : V{};
+    const std::byte* last_group = block + length * sizeof(T) - kGroupBytes;
     V chains[kVectors<V>];
     for (V& chain : chains) chain = constant<V, Op::kIdentity>;
-    if (columns % kGroup != 0) {
-      for (size_t i = 0; i < kVectors<V>; ++i) {
-        chains[i] = select(lanes_from<V>(kGroup - columns % kGroup, i),
-                           load_term<Op>(last_group + 16 * i, center), chains[i]);
-      }
+    if (length % kGroup != 0) {
+      for (size_t i = 0; i < kVectors<V>; ++i)
+        chains[i] = select(leftovers[i], load_term<Op>(last_group + 16 * i, center), chains[i]);
     }
 #pragma GCC unroll 1
-    for (const std::byte* group = line; group <= last_group; group += kGroupBytes) {
+    for (const std::byte* group = block; group <= last_group; group += kGroupBytes) {
       for (size_t i = 0; i < kVectors<V>; ++i)
         chains[i] = Op::combine(chains[i], load_term<Op>(group + 16 * i, center));
     }
-    store(totals + row * sizeof(T), join_chains<Op>(chains));
-  }
+    store(run.totals + entry, join_chains<Op>(chains));
+  });
 }
 
 // Takes the columns in strips of up to four vectors, whose totals stay in registers.
@@ -155,24 +170,23 @@ void fold_across(const FoldRun& run) {
 
 // A NaN among the values means that the total is one, so any NaN is a match.
 template <class V>
-void find_along(const FoldRun& run) {
+void find_along(const FoldRun& shared) {
   using T = Lane<V>;
-  const std::byte* line = run.values;
-  for (size_t row = 0; row < run.rows; ++row, line += run.row_stride) {
-    const V total = splat<V>(load<T>(run.totals + row * sizeof(T)));
-    for (size_t at = 0;; at = std::min(at + kGroup, run.columns - kGroup)) {
+  const FoldRun run = shared;
+  for_each_block<T>(run, [&](const std::byte* block, size_t length, size_t /*row*/, size_t entry) {
+    const V total = splat<V>(load<T>(run.totals + entry));
+    for (size_t at = 0;; at = std::min(at + kGroup, length - kGroup)) {
       Mask<V> matches[kVectors<V>];
       for (size_t i = 0; i < kVectors<V>; ++i) {
-        const V value = load<V>(line + at * sizeof(T) + 16 * i);
+        const V value = load<V>(block + at * sizeof(T) + 16 * i);
         matches[i] = as<Mask<V>>(value == total) | nan_lanes(value);
       }
       const uint32_t lanes = bitmask(pack_masks(matches));
       // The second test ends the search if another thread has changed the values meanwhile.
-      if (lanes == 0 && at != run.columns - kGroup) continue;
-      store(run.positions + row * sizeof(T), static_cast<int32_t>(at + std::countr_zero(lanes) % kGroup));
-      break;
+      if (lanes == 0 && at != length - kGroup) continue;
+      return store(run.positions + entry, static_cast<int32_t>(at + std::countr_zero(lanes) % kGroup));
     }
-  }
+  });
 }
 
 template <class Op>

@@ -6,7 +6,7 @@
 // - A short line is one chain, folded from first to last.
 // - A longer one is dealt out to kGroup chains. What is left over after its whole groups goes first, to the
 //   last chains. Then chains l, l + 4, l + 8 and l + 12 are joined, and at last those four results.
-// - Lines past kLongestLine are cut into blocks by the caller, whose totals are a line again.
+// - Lines past kLongestLine are cut into blocks of that length, whose totals are a line again.
 // So no chain has more than 32 links, and the error of a float sum grows with the logarithm of the length.
 
 #include <cstddef>
@@ -30,6 +30,8 @@ enum class Fold : uint8_t {
 // The fold that joins the totals of parts of a line.
 constexpr Fold joining(Fold fold) { return fold == Fold::SquaredDeviations ? Fold::Sum : fold; }
 
+constexpr size_t blocks_in(size_t length) { return (length + kLongestLine - 1) / kLongestLine; }
+
 // Dense rows of at least kGroup values, and dense arrays with an entry for each line.
 struct FoldRun {
   const std::byte* values;
@@ -45,7 +47,8 @@ struct FoldRun {
 using FoldKernel = void (*)(const FoldRun& run);
 
 struct FoldKernels {
-  FoldKernel along = nullptr;   // Each row is a line, which is not short.
+  // Each row is a line, none of whose blocks is short. Each block has an entry, but a line has one center.
+  FoldKernel along = nullptr;
   FoldKernel across = nullptr;  // Each column is a chain, or the next part of one.
   // For Min and Max of 32 or 64 bits, the position of the first value that equals the total:
   FoldKernel find_along = nullptr;   // after `along`,

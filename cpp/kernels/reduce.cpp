@@ -12,6 +12,9 @@ namespace {
 constexpr size_t kMostLines = 1024;
 constexpr size_t kTotalsBytes = 4096;
 
+// Lines of a single chain that are read in place need little room, and longer rows of them prefetch better.
+constexpr size_t kWidening = 4;
+
 // Long rows are read this many at a time, which the processor's prefetcher can follow.
 constexpr size_t kStreams = 8;
 
@@ -35,6 +38,7 @@ struct Reduction {
         is_direct(bundle == 1 && task.converter.is_identity() &&
                   (is_across ? plan.columns().strides[kValues] : task.stride) == width) {}
 
+  bool is_one_chain() const { return finds || task.length <= kShortLine; }
   size_t most_lines() const { return std::min(kMostLines, kTotalsBytes / width); }
 
   // A few long lines that take turns in memory, as the channels of an image do.
@@ -53,7 +57,7 @@ struct Reduction {
     if (bundle > 1) {
       lines = static_cast<int64_t>(whole_bundles(std::min(most_lines(), area / task.length), bundle));
     } else if (is_across) {
-      const auto most = static_cast<int64_t>(most_lines());
+      const auto most = static_cast<int64_t>(most_lines() * (is_direct && is_one_chain() ? kWidening : 1));
       const bool takes_whole_lines = plan.columns().strides[kValues] > std::abs(task.stride);
       lines = takes_whole_lines ? std::min(most, lines & -int64_t{kGroup}) : most;
       // Tiles of about equal width, so that none is a sliver.
@@ -92,12 +96,18 @@ class LineFolder {
   void fold(const Pointers& at, size_t lines) {
     const int width = reduction_.width;
     const auto in_memory = [&](Operand k) { return plane_of(reduction_.plan, k, at[k]); };
-    const auto in_block = [&](std::byte* block) { return Plane{block, 0, width}; };
+    const size_t blocks = blocks_in(task_.length);
+    const auto line_bytes = static_cast<ptrdiff_t>(blocks) * width;
+    const auto copy_out = [&](Operand k, std::byte* entries, int entry_width) {
+      copy_plane({at[k], in_memory(k).column_stride, entry_width}, {entries, line_bytes, width}, lines,
+                 blocks, entry_width);
+    };
     const bool is_padded = reduction_.is_across && lines < kGroup;
-    const bool writes_direct = task_.keeps_totals && in_memory(kTotals).column_stride == width && !is_padded;
+    const bool writes_direct =
+        task_.keeps_totals && in_memory(kTotals).column_stride == line_bytes && !is_padded;
     std::byte* totals = writes_direct ? at[kTotals] : totals_;
     const bool finds_direct =
-        width == sizeof(int32_t) && in_memory(kExtra).column_stride == width && !is_padded;
+        width == sizeof(int32_t) && in_memory(kExtra).column_stride == line_bytes && !is_padded;
     positions_ = finds_direct ? at[kExtra] : extra_;
 
     if (reduction_.is_centered) {
@@ -111,15 +121,13 @@ class LineFolder {
       fold_along(values.transposed(), lines, totals);
     } else if (reduction_.is_interleaved) {
       fold_interleaved(values, lines, totals);
-    } else if (reduction_.finds || task_.length <= kShortLine) {
+    } else if (reduction_.is_one_chain()) {
       extend_chain(values, task_.length, lines, totals, 0);
     } else {
       fold_in_chains(values, lines, totals);
     }
-    if (task_.keeps_totals && !writes_direct)
-      copy_plane(in_memory(kTotals), in_block(totals_), 1, lines, width);
-    if (reduction_.finds && !finds_direct)
-      copy_plane(in_memory(kExtra), in_block(extra_), 1, lines, sizeof(int32_t));
+    if (task_.keeps_totals && !writes_direct) copy_out(kTotals, totals_, width);
+    if (reduction_.finds && !finds_direct) copy_out(kExtra, extra_, sizeof(int32_t));
   }
 
  private:
@@ -140,7 +148,9 @@ class LineFolder {
 
   void extend_chain(const Plane& values, size_t rows, size_t lines, std::byte* totals, size_t rows_before) {
     size_t step = StagingBlock::kCapacity / std::max(lines, kGroup);
-    if (reduction_.is_direct) step = std::max(step, kStreams);
+    // In equal shares, since a last pass of few streams would be slow.
+    if (reduction_.is_direct && step < kStreams && rows > 0)
+      step = (rows - 1) / ((rows - 1) / kStreams + 1) + 1;
     for (size_t row = 0; row < rows; row += step) {
       FoldRun run = prepare(values.from(row, 0), std::min(step, rows - row), lines, totals);
       run.rows_before = rows_before + row;
@@ -200,13 +210,18 @@ class LineFolder {
   const ReduceTask& task_;
   std::byte* positions_ = nullptr;
   StagingBlock staging_;
-  alignas(16) std::byte totals_[kTotalsBytes];
-  alignas(16) std::byte extra_[kTotalsBytes];
+  alignas(16) std::byte totals_[kWidening * kTotalsBytes];
+  alignas(16) std::byte extra_[kWidening * kTotalsBytes];
   alignas(16) std::byte chains_[kGroup][kTotalsBytes];
   alignas(16) std::byte quarters_[4][kTotalsBytes];
 };
 
 }  // namespace
+
+bool takes_whole(int64_t length) {
+  const auto remainder = static_cast<size_t>(length % int64_t{kLongestLine});
+  return length <= int64_t{StagingBlock::kCapacity} && (remainder == 0 || remainder > kShortLine);
+}
 
 void reduce_lines(const ReduceTask& task, const Shape& shape, std::span<const Strided> operands) {
   const Reduction reduction(task, shape, operands);

@@ -16,10 +16,14 @@ struct ReduceTask {
   Fold fold;
   DType dtype;               // Of the totals.
   Converter converter;       // From memory to that dtype.
-  size_t length;             // Of each line: from 1 to kLongestLine.
+  size_t length;             // Of each line: from 1 to kLongestLine, or as takes_whole() allows.
   ptrdiff_t stride;          // Bytes between the elements of a line.
   bool keeps_totals = true;  // If not, their operand is left as it is.
 };
+
+// Whether lines of several blocks can be given whole, which reads them in the order of memory. They must be
+// dense, and so must the entries that their blocks get in the totals and the positions.
+bool takes_whole(int64_t length);
 
 // `shape` is the positions of the lines, and must not be empty of elements. The operands are the first
 // element of each line, then the totals. SquaredDeviations takes a third, the centers. Min and Max may have

@@ -79,8 +79,15 @@ Tensor fold_blocks(Fold kind, const Tensor& t, int axis, DType dtype, const Tens
     return totals;
   }
 
-  const int64_t whole_blocks = t.shape()[axis] / kBlock;
   task.stride = static_cast<ptrdiff_t>(strides[axis] * width_of(t.dtype()));
+  if (strides[axis] == 1 && totals.strides()[axis] == 1 && kernels::takes_whole(t.shape()[axis])) {
+    blocks[axis] = 1;
+    task.length = static_cast<size_t>(t.shape()[axis]);
+    run();
+    return totals;
+  }
+
+  const int64_t whole_blocks = t.shape()[axis] / kBlock;
   strides[axis] *= kBlock;
   blocks[axis] = whole_blocks;
   task.length = kBlock;
