@@ -40,9 +40,8 @@ YuvPlane PixelSource::read_plane(const Value& plane) {
 Tensor PixelSource::read_bytes(const Value& holder) {
   if (!holder["lent"].is_given()) return holder["data"].array();
   const Dims lent = holder["lent"].dims();  // Its index, its length and its offset in its buffer.
-  // V8 copies into shared memory eight times as fast when both sides are aligned alike.
   TensorInfo info = TensorInfo::dense(DType::UInt8, {lent[1]});
-  info.offset = lent[2] % 8;
+  info.offset = lent[2] % kLoadAlignment;
   lent_.push_back({static_cast<int>(lent[0]), Tensor(info, Storage::allocate(info.offset + lent[1]))});
   return lent_.back().room;
 }

@@ -11,7 +11,7 @@ namespace tensorlane {
 // A run of bytes: either owned, and shared by its copies, or borrowed from the caller.
 class Storage {
  public:
-  static constexpr size_t kAlignment = 16;
+  static constexpr size_t kAlignment = 64;  // A cache line.
 
   Storage() = default;
 

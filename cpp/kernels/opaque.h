@@ -13,4 +13,14 @@ TL_INLINE T opaque(T value) {
   return value;
 }
 
+// A vector, all of whose lanes the compiler must produce. If some are unused, it rewrites the shuffles that
+// made them into patterns that V8 has no single instruction for.
+template <class V>
+TL_INLINE V whole(V vector) {
+#ifdef __wasm_simd128__
+  asm("" : "+r"(vector));
+#endif
+  return vector;
+}
+
 }  // namespace tensorlane::kernels

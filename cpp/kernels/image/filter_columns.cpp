@@ -103,23 +103,25 @@ struct ShortTaps {
   static constexpr size_t kWeights = 4;
 
   TL_INLINE std::array<F32, 3> operator()(const Windows& windows, const Weight* weights) const {
-    const auto [low, high] = windows.pairs(0);
-    const auto packed = [](U16 a, U16 b) { return as<U16>(narrow<U8>(as<I16>(a), as<I16>(b))); };
-    const U16 even = packed(as<U16>(low) & low_byte, as<U16>(high) & low_byte);
-    const U16 odd = packed(as<U16>(low) >> 8, as<U16>(high) >> 8);
+    const auto pair = [](const std::byte* at) { return whole(as<U8>(U64{load<uint64_t>(at), 0})); };
+    const auto ab = as<U16>(zip_low(pair(windows.a), pair(windows.b)));
+    const auto cd = as<U16>(zip_low(pair(windows.c), pair(windows.d)));
+    const auto left = as<U8>(zip_low(ab, cd));
+    const auto right = as<U8>(zip_high(ab, cd));
+    const U8 first_two = whole(zip_low(left, right));
     const auto channel = [&](U16 pairs) { return to_float(dot_pairs(as<I16>(pairs), load<I16>(weights))); };
-    return {channel(even & low_byte), channel(odd & low_byte), channel(even >> 8)};
+    return {channel(widen_low(first_two)), channel(widen_high(first_two)),
+            channel(widen_low(whole(zip_high(left, right))))};
   }
-
-  U16 low_byte = splat<U16>(static_cast<uint16_t>(opaque(0xFF)));
 };
 
 // Results [begin, end), in whole vectors. `weights` are those of the first.
 template <class Across>
-[[gnu::noinline]] void filter_vectors(const TwoByTwo& job, const int32_t* offsets, const Weight* weights,
+[[gnu::noinline]] void filter_vectors(const FusedRow& job, const int32_t* offsets, const Weight* weights,
                                       size_t begin, size_t end) {
   const auto [top, bottom] = job.rows;
-  const auto to = job.to;
+  auto to = job.to;
+  for (float*& channel : to) channel += begin;
   const Across across;
   const F32 top_weight = as<F32>(splat<U32>(job.row_weights[0]));
   const F32 bottom_weight = as<F32>(splat<U32>(job.row_weights[1]));
@@ -130,14 +132,47 @@ template <class Across>
     // Adding zero keeps a negative scale from turning black into -0.
     biases[channel] = splat<F32>(job.biases[channel] + 0.0F);
   }
-  for (size_t x = begin; x < end; x += 4, weights += Across::kWeights) {
-    const auto upper = across(Windows(top, offsets + x), weights);
-    const auto lower = across(Windows(bottom, offsets + x), weights);
+  const int32_t* const last = offsets + end;
+  for (offsets += begin; offsets != last; offsets += 4, weights += Across::kWeights) {
+    const auto upper = across(Windows(top, offsets), weights);
+    const auto lower = across(Windows(bottom, offsets), weights);
     for (int channel = 0; channel < 3; ++channel) {
       const F32 sum = upper[channel] * top_weight + lower[channel] * bottom_weight;
-      store(to[channel] + x, sum * gains[channel] + biases[channel]);
+      store(to[channel], sum * gains[channel] + biases[channel]);
+      to[channel] = opaque(to[channel] + 4);
     }
   }
+}
+
+// The first `count` results, in whole vectors.
+[[gnu::noinline]] void pick_vectors(const FusedRow& job, const int32_t* offsets, size_t count) {
+  const std::byte* row = job.rows[0];
+  const auto to = job.to;
+  const I32 low_byte = splat<I32>(opaque(0xFF));
+  F32 gains[3];
+  F32 biases[3];
+  for (int channel = 0; channel < 3; ++channel) {
+    gains[channel] = splat<F32>(job.gains[channel]);
+    biases[channel] = splat<F32>(job.biases[channel]);
+  }
+  for (size_t x = 0; x < count; x += 4) {
+    const I32 words = Windows(row, offsets + x).one_tap(0);
+    for (int channel = 0; channel < 3; ++channel)
+      store(to[channel] + x, to_float(words >> (8 * channel) & low_byte) * gains[channel] + biases[channel]);
+  }
+}
+
+// The results past the last whole vector. `filter(job, first)` makes four, which do not fit the row.
+template <class Filter>
+TL_INLINE void finish_row(const FusedRow& job, size_t width, Filter filter) {
+  const size_t done = width / 4 * 4;
+  if (done == width) return;
+  float last[3][4];
+  FusedRow rest = job;
+  rest.to = {last[0], last[1], last[2]};
+  filter(rest, done);
+  for (size_t channel = 0; channel < 3; ++channel)
+    std::memcpy(job.to[channel] + done, last[channel], 4 * (width - done));
 }
 
 }  // namespace
@@ -150,18 +185,20 @@ ColumnFilter byte_filter(int channels, int taps) {
 
 ColumnFilter float_filter(int taps) { return taps == 2 ? filter_floats<2> : filter_floats<kAnyCount>; }
 
-void filter_two_by_two(const TwoByTwo& job, const LaneTaps& taps, const ShortWeights& shorts, size_t width) {
+void pick_samples(const FusedRow& job, const LaneTaps& taps, size_t width) {
+  pick_vectors(job, taps.offsets, width / 4 * 4);
+  finish_row(job, width,
+             [&](const FusedRow& rest, size_t first) { pick_vectors(rest, taps.offsets + first, 4); });
+}
+
+void filter_two_by_two(const FusedRow& job, const LaneTaps& taps, const ShortWeights& shorts, size_t width) {
   const size_t done = width / 4 * 4;
   const size_t split = std::min(shorts.begin, done);
   filter_vectors<FloatTaps>(job, taps.offsets, taps.weights, 0, split);
   filter_vectors<ShortTaps>(job, taps.offsets, shorts.pairs + split, split, done);
-  if (done == width) return;
-  float last[3][4];
-  TwoByTwo rest = job;
-  rest.to = {last[0], last[1], last[2]};
-  filter_vectors<FloatTaps>(rest, taps.offsets + done, taps.weights + 2 * done, 0, 4);
-  for (size_t channel = 0; channel < 3; ++channel)
-    std::memcpy(job.to[channel] + done, last[channel], 4 * (width - done));
+  finish_row(job, width, [&](const FusedRow& rest, size_t first) {
+    filter_vectors<FloatTaps>(rest, taps.offsets + first, taps.weights + 2 * first, 0, 4);
+  });
 }
 
 }  // namespace tensorlane::kernels

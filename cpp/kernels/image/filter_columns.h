@@ -19,15 +19,16 @@ ColumnFilter byte_filter(int channels, int taps);
 // A sample without weight is left out, so a NaN or an infinity spreads only as far as the filter reaches.
 ColumnFilter float_filter(int taps);
 
-// Both passes at once, with the same bits, for three byte channels and two taps each way. When an image
-// shrinks no filtered row is used twice, so keeping them would only cost time.
-struct TwoByTwo {
+// Both passes at once, with the same bits, for three byte channels and one or two taps each way. When an
+// image shrinks no filtered row is used twice, so keeping them would only cost time.
+struct FusedRow {
   std::array<const std::byte*, 2> rows;
   std::array<Weight, 2> row_weights;
   std::array<float*, 3> to;  // Each gets exactly `width` floats: the sum, times the gain, plus the bias.
   std::array<float, 3> gains;
   std::array<float, 3> biases;
 };
-void filter_two_by_two(const TwoByTwo& job, const LaneTaps& taps, const ShortWeights& shorts, size_t width);
+void pick_samples(const FusedRow& job, const LaneTaps& taps, size_t width);  // From the first row alone.
+void filter_two_by_two(const FusedRow& job, const LaneTaps& taps, const ShortWeights& shorts, size_t width);
 
 }  // namespace tensorlane::kernels

@@ -11,10 +11,14 @@
 
 namespace tensorlane::image {
 
+// V8 copies into shared memory eight times as fast when both sides are aligned alike to 8 bytes, and the
+// string instructions of some processors want as much as this.
+inline constexpr int kLoadAlignment = 32;
+
 class Loader {
  public:
-  // Copies the bytes that belong at `first` to `to`. It is fastest if the two are equal modulo 8. It runs
-  // only on the calling thread, and may throw.
+  // Copies the bytes that belong at `first` to `to`. It is fastest if the two are equal modulo
+  // kLoadAlignment. It runs only on the calling thread, and may throw.
   virtual void load(std::byte* to, const std::byte* first, size_t bytes) = 0;
 
  protected:

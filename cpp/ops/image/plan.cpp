@@ -34,12 +34,12 @@ Route choose_route(const Plan& plan, bool keeps_size) {
   if (keeps_size && plan.dtype == DType::UInt8 && plan.stores_pixels() &&
       std::ranges::all_of(plan.resampling.rules, keeps_values))
     return Route::Copy;
+  if (plan.channels != 3 || plan.results != 3 || plan.arithmetic != Arithmetic::Float) return Route::Ring;
   const AxisTaps& rows = plan.rows;
+  if (plan.lanes.count == 1 && rows.widest == 1) return Route::OneByOne;
   const bool is_two_by_two =
       plan.lanes.count == 2 && rows.widest <= 2 && rows.end - rows.begin > rows.results;
-  const bool is_bilinear = plan.resampling.filter == Filter::Bilinear;
-  return is_two_by_two && is_bilinear && plan.channels == 3 && plan.results == 3 ? Route::TwoByTwo
-                                                                                 : Route::Ring;
+  return is_two_by_two && plan.resampling.filter == Filter::Bilinear ? Route::TwoByTwo : Route::Ring;
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 namespace tensorlane::image {
 
 // The ring serves every case. The others are shorter ways to the same bits.
-enum class Route : uint8_t { Ring, TwoByTwo, Copy };
+enum class Route : uint8_t { Ring, OneByOne, TwoByTwo, Copy };
 
 struct Plan {
   Plan(const Source& whole, const Resampling& how, const kernels::AxisResize& across,

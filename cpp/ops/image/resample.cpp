@@ -43,10 +43,10 @@ class RowMaker {
     const Plan& plan = plan_;
     target_ = plan.target.from(0, y).data + static_cast<ptrdiff_t>(item) * plan.target.item_stride;
     if (plan.route == Route::Copy) return copy(item, y);
-    if (plan.route == Route::TwoByTwo) {
-      filter_at_once(item, y);
-    } else {
+    if (plan.route == Route::Ring) {
       blend(item, y);
+    } else {
+      filter_at_once(item, y);
     }
     if (!plan.stores_directly()) store();
   }
@@ -68,7 +68,7 @@ class RowMaker {
   void filter_at_once(int64_t item, int y) {
     const kernels::Taps& taps = plan_.rows.taps;
     const Weight* weights = taps.weights + y * taps.stride;
-    kernels::TwoByTwo job{};
+    kernels::FusedRow job{};
     if (taps.count[y] == 2) reader_.load_two(item, taps.first[y]);
     job.rows[0] = reader_.read(item, taps.first[y])[0];
     job.rows[1] = taps.count[y] == 2 ? reader_.read(item, taps.first[y] + 1)[0] : job.rows[0];
@@ -79,6 +79,7 @@ class RowMaker {
       job.gains[rule.source] = rule.gain;
       job.biases[rule.source] = rule.bias;
     }
+    if (plan_.route == Route::OneByOne) return kernels::pick_samples(job, plan_.lanes, plan_.width);
     kernels::filter_two_by_two(job, plan_.lanes, plan_.shorts, plan_.width);
   }
 

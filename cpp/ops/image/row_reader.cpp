@@ -48,8 +48,8 @@ DenseRows::DenseRows(const Raster& raster, int columns, int rows, int planes, in
       element_bytes_(element_bytes),
       loader_(loader) {
   if (loader != nullptr)
-    loaded_ = Storage::allocate(int64_t{kKeptRows} *
-                                (int64_t{columns} * std::abs(raster.column_stride) / 8 * 8 + 16));
+    loaded_ = Storage::allocate(int64_t{kKeptRows} * kLoadAlignment *
+                                (int64_t{columns} * std::abs(raster.column_stride) / kLoadAlignment + 2));
   if (raster.column_stride == element_bytes) return;
   if (loader == nullptr && std::abs(raster.row_stride) == element_bytes)
     band_rows_ = std::min(kBandRows, rows);
@@ -65,7 +65,7 @@ std::byte* DenseRows::load(std::byte* room, const std::byte* row, int rows) cons
   const ptrdiff_t across = (columns_ - 1) * raster_.column_stride;
   const ptrdiff_t down = (rows - 1) * raster_.row_stride;
   const std::byte* first = row + std::min<ptrdiff_t>(across, 0) + std::min<ptrdiff_t>(down, 0);
-  std::byte* to = room + reinterpret_cast<uintptr_t>(first) % 8;
+  std::byte* to = room + reinterpret_cast<uintptr_t>(first) % kLoadAlignment;
   loader_->load(to, first, std::abs(across) + std::abs(down) + planes_ * element_bytes_);
   return to + (row - first);
 }
