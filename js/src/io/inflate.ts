@@ -18,6 +18,11 @@ const mostIdleBytes = 2 ** 20;
 
 const longestStoredBlock = 2 ** 16;
 
+const trailingBytes = 'is damaged (other bytes follow its end)';
+
+/** What fflate has left of its input, counting a byte that it has begun. It has no public way to say so. */
+const unreadBytes = (inflater: Unzlib): number => (inflater as unknown as { p: Uint8Array }).p.length;
+
 /** Steps an inflater. It does not notice if the data ends early. */
 class Stepper {
   /** Set at the first damage, after which nothing more may be fed. */
@@ -41,8 +46,7 @@ class Stepper {
   *feed(chunk: Uint8Array, stepBytes = mostStepBytes): Generator<Uint8Array> {
     for (const step of piecesOf(chunk, stepBytes)) {
       if (this.fault !== undefined) return;
-      if ((this.#idleBytes += step.length) > mostIdleBytes)
-        this.fault = 'is damaged (other bytes follow its end)';
+      if ((this.#idleBytes += step.length) > mostIdleBytes) this.fault = trailingBytes;
       try {
         this.#inflater.push(step.slice());
       } catch (error) {
@@ -101,6 +105,8 @@ export async function* inflateFile(
   if (isGzip) fieldsOf(trailer).setUint32(4, size, true);
   const cut = 'is cut short or damaged: it does not end with its checksum';
   if (!sameBytes(tail.bytes, trailer)) onFault(cut);
+  // Unlike gzip, zlib has one member. Another may follow it and end in the same checksum.
+  else if (inflater instanceof Unzlib && unreadBytes(inflater) > trailer.length + 1) onFault(trailingBytes);
   // fflate holds back a stored block until it is complete.
   for (const saved of stepper.feed(new Uint8Array(longestStoredBlock))) {
     onFault(cut);

@@ -187,6 +187,17 @@ describe.each(CODECS)('compression: $compression', ({ compression, pack, unpack 
   });
 });
 
+test.each([0, 1, 9])('zlib files of level %i that were joined are refused after the first', async (level) => {
+  const part = zlib.deflateSync(ABC, { level });
+  for (const size of [1, 7, 1000]) {
+    const chunks = inChunks(Buffer.concat([part, part]), () => size);
+    expect(await outcome(chunks, { compression: 'zlib' })).toEqual({
+      records: ['616263'],
+      error: refusal('format', 'other bytes follow its end'),
+    });
+  }
+});
+
 test('gzip files that were joined read as one', async () => {
   const file = Buffer.concat([framed(SMALL), hex(''), ABC].map((part) => zlib.gzipSync(part)));
   for (const size of [1, 7, 1000]) {
