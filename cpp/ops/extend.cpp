@@ -42,13 +42,28 @@ void pad_end(const Tensor& t, int axis, int64_t filled, PadMode mode, const Tens
 // The product of two extents, refused if it passes the limit.
 int64_t times(int64_t extent, int64_t count) { return checked_count({extent, count}); }
 
-// Writes each block of the axes from `first` on `count` times in a row, and calls the outcome `shape`.
-Tensor repeat_blocks(const Tensor& words, int first, int64_t count, const Shape& shape) {
+// The elements of one position on the axis before `first`.
+int64_t block_size(const Shape& shape, int first) {
+  int64_t size = 1;
+  for (int axis = first; axis < shape.rank(); ++axis) size *= shape[axis];
+  return size;
+}
+
+// Writes each block of the axes from `first` on as many times in a row as the first of `counts` says, tiles
+// the axes that follow by the other counts, and calls the outcome `shape`.
+Tensor repeat_blocks(const Tensor& words, int first, const Dims& counts, const Shape& shape) {
   Tensor result = Tensor::empty(words.dtype(), shape);
   if (result.size() == 0) return result;
-  int64_t block = 1;
-  for (int axis = first; axis < words.rank(); ++axis) block *= words.shape()[axis];
-  copy_disjoint(reshape(result, {-1, count, block}), reshape(words, {-1, 1, block}));
+  Shape to{-1};
+  Shape from{-1};
+  for (int i = 0; i < counts.rank(); ++i) {
+    const int64_t extent =
+        i + 1 < counts.rank() ? words.shape()[first + i] : block_size(words.shape(), first + i);
+    to.push_back(counts[i]);
+    from.push_back(1);
+    for (Shape* both : {&to, &from}) both->push_back(extent);
+  }
+  copy_disjoint(reshape(result, to), reshape(words, from));
   return result;
 }
 
@@ -115,11 +130,21 @@ Tensor tile(const Tensor& t, const Dims& reps) {
   if (checked_count(shape) == 0) return Tensor::empty(t.dtype(), shape);
   if (shape == words.shape()) return from_words(clone(words), t);
 
-  // Each round at least doubles the size, so all of them together write the result less than twice.
+  // A round takes several axes, unless its runs are short. Each at least doubles the size, so all of them
+  // together write the result less than twice.
+  constexpr int kMostAxesAtOnce = (kMaxRank - 1) / 2;
+  constexpr int64_t kLongRun = 64;
   for (int axis = shape.rank() - 1; axis >= lead; --axis) {
+    if (reps[axis - lead] == 1) continue;
+    const int last = axis;
+    if (block_size(words.shape(), last) >= kLongRun) axis = std::max(lead, last + 1 - kMostAxesAtOnce);
     Shape grown = words.shape();
-    grown[axis] = shape[axis];
-    if (reps[axis - lead] > 1) words = repeat_blocks(words, axis, reps[axis - lead], grown);
+    Dims counts;
+    for (int each = axis; each <= last; ++each) {
+      grown[each] = shape[each];
+      counts.push_back(reps[each - lead]);
+    }
+    words = repeat_blocks(words, axis, counts, grown);
   }
   return from_words(words, t);
 }
@@ -144,7 +169,7 @@ Tensor repeat(const Tensor& t, const Tensor& counts, std::optional<int64_t> axis
   }
   if (each.size() == 1) {
     shape[along] = times(shape[along], total);
-    return from_words(repeat_blocks(words_of(t), along + 1, total, shape), t);
+    return from_words(repeat_blocks(words_of(t), along + 1, {total}, shape), t);
   }
   const Tensor positions = Tensor::empty(DType::UInt32, {total});
   auto* next = positions.data<uint32_t>();

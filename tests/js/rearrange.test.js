@@ -35,6 +35,29 @@ describe('indices, counts and masks', () => {
   });
 });
 
+test.each([
+  { shape: [3, 64], reps: [2, 3] },
+  { shape: [2, 3, 70], reps: [4, 2, 1, 2] },
+  { shape: [2, 40, 2], reps: [3, 2, 2] },
+  { shape: [2, 1, 2, 2, 1, 2, 2, 64], reps: [2, 2, 1, 2, 2, 2, 1, 2] },
+])('tile of $shape by $reps, which copies several axes at once, wraps each index', ({ shape, reps }) => {
+  const source = arange(shape.reduce((a, b) => a * b)).reshape(shape);
+  const extents = [...Array(reps.length - shape.length).fill(1), ...shape];
+  // The flat positions in the source, built up an axis at a time.
+  const positions = extents.reduce(
+    (outer, extent, axis) =>
+      outer.flatMap((at) =>
+        Array.from({ length: extent * reps[axis] }, (_, i) => at * extent + (i % extent)),
+      ),
+    [0],
+  );
+  for (const t of [source, source.T.clone().T]) {
+    const tiled = t.tile(reps);
+    expect(tiled.shape).toEqual(extents.map((extent, axis) => extent * reps[axis]));
+    expect([...tiled.toTypedArray()]).toEqual(positions);
+  }
+});
+
 describe('putAlongAxis', () => {
   test('writes through a view, returns its handle, and lets the last write win', () => {
     const t = grid();
