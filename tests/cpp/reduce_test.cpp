@@ -18,7 +18,7 @@ namespace tensorlane {
 namespace {
 
 // Around a vector, a group, a short line, a block and a tile.
-constexpr std::array<int64_t, 13> kExtents = {1, 2, 3, 5, 15, 16, 17, 32, 33, 49, 65, 513, 1030};
+constexpr std::array<int64_t, 15> kExtents = {1, 2, 3, 5, 15, 16, 17, 32, 33, 49, 65, 513, 545, 1030, 4095};
 constexpr int64_t kMostElements = 20000;
 
 std::vector<double> values_of(const Tensor& t) {

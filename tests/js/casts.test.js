@@ -116,6 +116,17 @@ test.each([...WHOLE_INTEGERS, ...FLOATS])('%s to bool is true for all but zero',
   expect([...source.toTensor().astype('bool').toTypedArray()]).toEqual([...expected.data]);
 });
 
+test.each([2 ** 21 - 1, 2 ** 21 + 4099, 3_000_001])('%i bytes, enough to be widened in streams', (length) => {
+  const bytes = new Uint8Array(length).map((_, i) => i % 251);
+  for (const [dtype, TypedArray] of [
+    ['float32', Float32Array],
+    ['int32', Int32Array],
+  ]) {
+    const actual = tensor(bytes).astype(dtype).toTypedArray();
+    expect(Buffer.from(actual.buffer).equals(Buffer.from(new TypedArray(bytes).buffer))).toBe(true);
+  }
+});
+
 test('every length around a vector group, from every alignment', () => {
   const values = Array.from({ length: 80 }, (_, i) => i + 1);
   for (const [from, to] of [

@@ -49,6 +49,26 @@ describe('preprocess', () => {
     );
   });
 
+  test.each([
+    ['bilinear', 21, 903, 7, 301], // Every result lies on a whole pixel.
+    ['bilinear', 20, 902, 7, 301],
+    ['bilinear', 5, 7, 5, 7],
+    ['nearest', 9, 50, 20, 33],
+  ])('%s from %i×%i bytes to %i×%i has the bits that floats give', (filter, rows, columns, height, width) => {
+    const bytes = noise(new Random(filter), [rows, columns, 3]).toTensor();
+    const options = {
+      width,
+      height,
+      filter,
+      channels: 'bgr',
+      scale: 1 / 255,
+      mean: [0.1, 0.2, 0.3],
+      std: [4, 5, 6],
+    };
+    const [actual, expected] = [bytes, bytes.astype('float32')].map((t) => tl.preprocess(t, options).tensor);
+    expectWithin(actual, NdArray.of(expected), 0, options);
+  });
+
   test('a grey source gives what its three equal channels would', () => {
     const random = new Random('gray');
     for (let i = 0; i < 100; i++) {

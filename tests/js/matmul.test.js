@@ -108,7 +108,7 @@ test('vectors, batches and broadcasting have the shapes and values of NumPy', ()
 
 describe('at the edges of tiles, slabs and blocks', () => {
   const shapes = [
-    ...[1, 2, 3, 4, 5, 7, 8, 9, 17, 31, 32, 33].flatMap((n) => [
+    ...[1, 2, 3, 4, 5, 7, 8, 9, 12, 13, 16, 17, 20, 24, 31, 32, 33, 47, 48, 49, 52].flatMap((n) => [
       matrices(n, 13, 11),
       matrices(6, n, 9),
       matrices(9, 35, n),
@@ -119,6 +119,8 @@ describe('at the edges of tiles, slabs and blocks', () => {
     ...[1023, 1024, 1025].flatMap((n) => [matrices(17, n, 1), matrices(1, 9, n)]),
     matrices(515, 5, 259),
     matrices(37, 520, 261),
+    matrices(531, 5, 268),
+    matrices(50, 520, 280),
     matrices(130, 2050, 2),
   ];
   test.each([

@@ -11,6 +11,12 @@ const SHAPES = [
   [700, 3],
   [2, 1100],
   [530, 21],
+  // Rows of several blocks that are taken whole, and the first that are not.
+  [3, 2, 545],
+  [3, 544],
+  [5, 1023],
+  [2, 4096],
+  [19, 4129],
   [5, 1, 67],
   [18, 40, 3],
   // Short lines that lie side by side a few at a time.
