@@ -2,6 +2,7 @@ import { calls } from './calls.mjs';
 import { oddSizes, roundSizes } from './compute.mjs';
 import { files } from './files.mjs';
 import { againstPillow, imageThreads, preprocessOdd, preprocessRound } from './images.mjs';
+import { limits } from './limits.mjs';
 import { outputs } from './outputs.mjs';
 import { awkwardViews, tenTimes, threads } from './own.mjs';
 import { rearrange } from './rearrange.mjs';
@@ -12,6 +13,7 @@ import { search } from './search.mjs';
 export const groups = {
   main: [preprocessRound, ...roundSizes],
   'odd sizes': [preprocessOdd, ...oddSizes],
+  limits,
   calls,
   files,
   outputs,
