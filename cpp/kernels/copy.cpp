@@ -52,6 +52,9 @@ template <class T>
   }
 }
 
+// Past this, a fill copies its own start: the engine moves whole cache lines without reading them first.
+constexpr size_t kFillPiece = 8192;
+
 // Each dense row of the target repeats one element.
 template <class T>
 void fill_rows(Plane to, Plane from, size_t rows, size_t columns) {
@@ -61,9 +64,12 @@ void fill_rows(Plane to, Plane from, size_t rows, size_t columns) {
     for (; row < rows; ++row) {
       const auto value = splat<Vec<T>>(load<T>(from.at(row, 0)));
       std::byte* target = to.at(row, 0);
+      const size_t head = std::min(bytes, kFillPiece);
 #pragma GCC unroll 4
-      for (size_t at = 0; at < bytes - 16; at += 16) store(target + at, value);
-      store(target + bytes - 16, value);
+      for (size_t at = 0; at < head - 16; at += 16) store(target + at, value);
+      store(target + head - 16, value);
+      for (size_t at = head; at < bytes; at += head)
+        std::memcpy(target + at, target, std::min(head, bytes - at));
     }
   } else if (to.row_stride == static_cast<ptrdiff_t>(bytes)) {
     // A whole vector runs over into the next rows, which are written afterwards.

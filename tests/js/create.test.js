@@ -252,6 +252,18 @@ describe('zeros, ones and full', () => {
     expect(summary(ones([2, 0], { dtype }))).toEqual([dtype, [2, 0], [[], []]]);
   });
 
+  test.each([8191, 8192, 8193, 16_390, 70_001])(
+    'a row of %i is filled to its end and no further',
+    (length) => {
+      for (const dtype of ['uint8', 'int16', 'float32', 'float64']) {
+        const t = zeros([2, length + 2], { dtype });
+        t.index(':', '1:-1').assign(full([], 7, { dtype }));
+        const wanted = (i) => (i % (length + 2) === 0 || (i + 1) % (length + 2) === 0 ? 0 : 7);
+        expect(t.toTypedArray().findIndex((value, i) => value !== wanted(i))).toBe(-1);
+      }
+    },
+  );
+
   test('full follows its value', () => {
     expect([2.5, 7n, true, -0].map((value) => summary(full([1], value)))).toEqual([
       ['float32', [1], [2.5]],
