@@ -69,6 +69,19 @@ describe('preprocess', () => {
     expectWithin(actual, NdArray.of(expected), 0, options);
   });
 
+  test.each([1, -1])('black times %i is +0 from any size and dtype', (scale) => {
+    for (const side of [3, 8, 16, 24, 25]) {
+      for (const dtype of ['uint8', 'float32']) {
+        const input = tl.preprocess(tl.zeros([side, side, 3], { dtype }), {
+          width: 8,
+          height: 8,
+          scale,
+        }).tensor;
+        expect([...input.toTypedArray()]).toEqual(Array(3 * 8 * 8).fill(0));
+      }
+    }
+  });
+
   test('a grey source gives what its three equal channels would', () => {
     const random = new Random('gray');
     for (let i = 0; i < 100; i++) {

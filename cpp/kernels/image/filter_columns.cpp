@@ -129,7 +129,7 @@ template <class Across>
   F32 biases[3];
   for (int channel = 0; channel < 3; ++channel) {
     gains[channel] = splat<F32>(job.gains[channel] / Across::kScales[channel]);
-    // Adding zero keeps a negative scale from turning black into -0.
+    // Adding zero keeps a negative one of kScales from turning black into -0.
     biases[channel] = splat<F32>(job.biases[channel] + 0.0F);
   }
   const int32_t* const last = offsets + end;

@@ -36,10 +36,11 @@ ChannelRule rule_for(int channel, const PreprocessOptions& options, const Quanti
   const double deviation = for_channel("std", options.std, channel, options.channels, 1);
   if (deviation == 0)
     fail(ErrorCode::InvalidArgument, "std must not be zero, since pixels are divided by it");
+  // The bias is never -0, so that black has the same sign on every route, even under a negative gain.
+  const double mean = for_channel("mean", options.mean, channel, options.channels, 0);
   ChannelRule rule{.source = channel,
                    .gain = static_cast<float>(finite("scale", options.scale.value_or(1)) / deviation),
-                   .bias = static_cast<float>(
-                       -for_channel("mean", options.mean, channel, options.channels, 0) / deviation)};
+                   .bias = static_cast<float>(-mean / deviation) + 0.0F};
   if (quantization != nullptr) {
     const size_t at = quantization->axis ? channel : 0;
     rule.quantization_scale = quantization->scales[at];
