@@ -40,8 +40,8 @@ void stage_scalar(double value) {
 // Returns the address of the result, which has the operands' layout, or 0 to send the call the general way.
 // Without a `right` address, the second operand, if the op has one, is `scalar`.
 // It is a plain export, since embind's wrapper would add a fifth to the call.
-extern "C" EMSCRIPTEN_KEEPALIVE uint32_t map_alike(uint32_t op, uint32_t dtype_id, uint32_t count, uint32_t left, uint32_t right,
-                   double scalar) {
+extern "C" EMSCRIPTEN_KEEPALIVE uint32_t map_alike(uint32_t op, uint32_t dtype_id, uint32_t count,
+                                                   uint32_t left, uint32_t right, double scalar) {
   const auto dtype = static_cast<DType>(dtype_id);
   const kernels::OpTraits& traits = kernels::traits_of(static_cast<kernels::Op>(op));
   if (dtype != DType::Float32 && dtype != DType::Float64) return 0;

@@ -13,6 +13,7 @@
 #include <cstdint>
 
 #include "core/dtype.h"
+#include "kernels/division.h"
 
 namespace tensorlane::kernels {
 
@@ -30,7 +31,7 @@ enum class Fold : uint8_t {
 // The fold that joins the totals of parts of a line.
 constexpr Fold joining(Fold fold) { return fold == Fold::SquaredDeviations ? Fold::Sum : fold; }
 
-constexpr size_t blocks_in(size_t length) { return (length + kLongestLine - 1) / kLongestLine; }
+constexpr size_t blocks_in(size_t length) { return divide_up(length, kLongestLine); }
 
 // Dense rows of at least kGroup values, and dense arrays with an entry for each line.
 struct FoldRun {

@@ -12,7 +12,8 @@ namespace {
 constexpr size_t kMostLines = 1024;
 constexpr size_t kTotalsBytes = 4096;
 
-// Lines of a single chain that are read in place need little room, and longer rows of them prefetch better.
+// Both are this many times greater for lines of a single chain that are read in place. Those need little
+// room, and longer rows of them prefetch better.
 constexpr size_t kWidening = 4;
 
 // Long rows are read this many at a time, which the processor's prefetcher can follow.
@@ -150,7 +151,7 @@ class LineFolder {
     size_t step = StagingBlock::kCapacity / std::max(lines, kGroup);
     // In equal shares, since a last pass of few streams would be slow.
     if (reduction_.is_direct && step < kStreams && rows > 0)
-      step = (rows - 1) / ((rows - 1) / kStreams + 1) + 1;
+      step = divide_up(rows, divide_up(rows, kStreams));
     for (size_t row = 0; row < rows; row += step) {
       FoldRun run = prepare(values.from(row, 0), std::min(step, rows - row), lines, totals);
       run.rows_before = rows_before + row;

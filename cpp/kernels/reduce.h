@@ -21,8 +21,9 @@ struct ReduceTask {
   bool keeps_totals = true;  // If not, their operand is left as it is.
 };
 
-// Whether lines of several blocks can be given whole, which reads them in the order of memory. They must be
-// dense, and so must the entries that their blocks get in the totals and the positions.
+// Whether lines can be given whole, which reads their blocks in the order of memory: they fit a staging
+// block, and their last block is not short. They must be dense, and so must the entries that their blocks get
+// in the totals and the positions.
 bool takes_whole(int64_t length);
 
 // `shape` is the positions of the lines, and must not be empty of elements. The operands are the first

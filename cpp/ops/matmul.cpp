@@ -166,7 +166,7 @@ class Multiplication {
     while (threads > 1 && count_blocks(rows, columns) < 4 * threads && std::max(rows, columns) >= 128 &&
            int64_t{1} * rows * columns * depth_ >= 1 << 20) {
       size_t& larger = rows >= columns ? rows : columns;
-      larger = kernels::round_up(larger / 2, kernels::kGemmAlignment);
+      larger = aligned(larger / 2);
     }
     const DType result = result_.dtype;
     return {factor,
@@ -178,10 +178,13 @@ class Multiplication {
             columns};
   }
 
-  // The size of the fewest equal blocks, of at most `limit`, that cover an extent.
-  static size_t even_share(size_t extent, size_t limit) {
-    if (extent <= limit) return extent;
-    return kernels::round_up(divide_up(extent, divide_up(extent, limit)), kernels::kGemmAlignment);
+  size_t aligned(size_t size) const {
+    return kernels::round_up(size, uses_gemv_ ? kernels::kGemvAlignment : kernels::kGemmAlignment);
+  }
+
+  // The size of the fewest equal blocks that cover an extent: at most `limit`, until it is aligned.
+  size_t even_share(size_t extent, size_t limit) const {
+    return extent <= limit ? extent : aligned(divide_up(extent, divide_up(extent, limit)));
   }
 
   int64_t count_blocks(size_t rows, size_t columns) const {

@@ -24,7 +24,7 @@ constexpr size_t kStepBytes = 16 * kPanelVectors;
 constexpr size_t kSlab = 256;
 
 // The short side of a piece that is converted at once: whole tiles, and whole cache lines of a transposed
-// operand.
+// float32 operand.
 constexpr size_t kPiece = 48;
 
 // Dense rows of `a` against consecutive panels.
@@ -103,6 +103,7 @@ struct Tiles {
   // Of each panel, only the first `vectors` are used.
   void multiply(TileTask task, size_t vectors) const {
     if (vectors < kPanelVectors) return (vectors == 1 ? one_vector : two_vectors)(task);
+    // A single leftover row takes three more, to make two pairs.
     const size_t in_twos = std::min(task.rows, task.rows % 3 == 1 ? 4 : task.rows % 3);
     task.rows -= in_twos;
     three_rows(task);
@@ -190,7 +191,7 @@ class Gemm {
     return steps;
   }
 
-  // A panel holds, step by step, three vectors' worth of b's rows. The last is filled up with zeros.
+  // A panel holds, step by step, three vectors' worth of b's rows. Zeros complete a partial vector.
   void pack(const Plane& b, size_t rows, size_t depth) const {
     const size_t steps = divide_up(depth, factors_per_step_);
     if (!fills_vectors(rows)) std::memset(panels_.at(rows / panel_columns_, 0), 0, steps * kStepBytes);

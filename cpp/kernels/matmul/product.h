@@ -41,7 +41,7 @@ struct ProductBlock {
   size_t columns;
 };
 
-// The packed kernel. Its blocks work best at multiples of kGemmAlignment, up to these sizes.
+// The packed kernel. Its blocks work best at multiples of kGemmAlignment, of about these sizes.
 inline constexpr size_t kGemmAlignment = 24;
 inline constexpr size_t kGemmBlockRows = 528;
 inline constexpr size_t kGemmBlockColumnBytes = 1056;
@@ -50,6 +50,7 @@ void gemm(const Product& product, const ProductBlock& block, std::byte* scratch)
 
 // The kernel for a result of one column or very few: `a` is streamed from where it lies, once for each.
 // int16 factors need an `a` of int8 or uint8 that is not read by columns.
+inline constexpr size_t kGemvAlignment = 16;
 inline constexpr size_t kGemvBlockRows = 4096;
 bool gemv_reads_by_columns(const Plane& a, size_t rows);
 size_t gemv_scratch_bytes(const Product& product);

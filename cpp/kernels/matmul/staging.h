@@ -2,12 +2,10 @@
 
 // Moves small pieces of a matrix between its own strides and dtype and those that a kernel works on.
 
+#include "kernels/division.h"
 #include "kernels/matmul/product.h"
 
 namespace tensorlane::kernels {
-
-constexpr size_t divide_up(size_t count, size_t step) { return (count + step - 1) / step; }
-constexpr size_t round_up(size_t count, size_t step) { return divide_up(count, step) * step; }
 
 inline Plane dense_plane(std::byte* data, size_t pitch, size_t width) {
   return {data, static_cast<ptrdiff_t>(pitch * width), static_cast<ptrdiff_t>(width)};
