@@ -71,8 +71,9 @@ void multiply_tiles(const TileTask& task) {
         for (size_t v = 0; v < Vectors; ++v) step[v] = load<V>(b + 16 * v);
         for (size_t row = 0; row < Rows - 1; ++row) add_row(row, step);
         // Never true. Older V8 starts a block with all of its loads, which here would be one too many
-        // for its registers, so the last row gets a block of its own.
-        if (Rows * Vectors > 8 && a[0] == nullptr) break;
+        // for its registers, so the last row gets a block of its own. A jump fused with an addition would
+        // miss V8's padding against Intel's jump erratum, so the test is not of a pointer just advanced.
+        if (Rows * Vectors > 8 && opaque(b) == nullptr) break;
         add_row(Rows - 1, step);
         b += kStepBytes;
       } while (b != end);
