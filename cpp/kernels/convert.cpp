@@ -93,15 +93,6 @@ constexpr std::array<StepFunction, 4> kRound = {nullptr, round_floats<V, Roundin
                                                 round_floats<V, Rounding::HalfEven>,
                                                 round_floats<V, Rounding::HalfAway>};
 
-// A processor fetches only so far ahead of one stream of addresses. So main memory takes a long result faster
-// as several distant streams, written in turns.
-constexpr size_t kStreams = 4;
-constexpr size_t kTurnGroups = 16;
-constexpr size_t kLeastStreamedBytes = 2 << 20;
-
-// The groups in each stream: an odd number of turns, which keeps the streams out of each other's cache sets.
-size_t stream_length(size_t groups) { return ((groups / kStreams / kTurnGroups - 1) | 1) * kTurnGroups; }
-
 }  // namespace
 
 Converter::Converter(DType from, DType to, CastRule rule) : from_(from), to_(from) { then(to, rule); }
@@ -179,24 +170,6 @@ void Converter::add_integer_to_integer(DType from, DType to, bool saturate) {
 }
 
 void Converter::run_groups(std::byte* to, const std::byte* from, size_t groups) const {
-  const size_t from_bytes = kGroup * width_of(from_);
-  const size_t to_bytes = kGroup * width_of(to_);
-  const auto advance = [&](size_t done) {
-    groups -= done;
-    from += done * from_bytes;
-    to += done * to_bytes;
-  };
-  // Other conversions wait for their arithmetic, not for memory.
-  if (step_count_ == 1 && to_bytes > from_bytes && groups * to_bytes >= kLeastStreamedBytes) {
-    const auto [function, target] = steps_[0];
-    const size_t length = stream_length(groups);
-    for (size_t turn = 0; turn < length; turn += kTurnGroups) {
-      for (size_t stream = 0, at = turn; stream < kStreams; ++stream, at += length)
-        function(to + at * to_bytes, from + at * from_bytes, kTurnGroups, target);
-    }
-    advance(kStreams * length);
-  }
-
   constexpr size_t kBlockGroups = 32;
   alignas(16) std::byte blocks[2][kBlockGroups * kGroup * 8];
   while (groups > 0) {
@@ -207,7 +180,9 @@ void Converter::run_groups(std::byte* to, const std::byte* from, size_t groups) 
       steps_[i].function(target, source, now, steps_[i].target);
       source = target;
     }
-    advance(now);
+    groups -= now;
+    from += now * kGroup * width_of(from_);
+    to += now * kGroup * width_of(to_);
   }
 }
 

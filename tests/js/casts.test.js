@@ -116,7 +116,7 @@ test.each([...WHOLE_INTEGERS, ...FLOATS])('%s to bool is true for all but zero',
   expect([...source.toTensor().astype('bool').toTypedArray()]).toEqual([...expected.data]);
 });
 
-test.each([2 ** 21 - 1, 2 ** 21 + 4099, 3_000_001])('%i bytes, enough to be widened in streams', (length) => {
+test.each([2 ** 21 - 1, 2 ** 21 + 4099, 3_000_001])('%i bytes widen to their values', (length) => {
   const bytes = new Uint8Array(length).map((_, i) => i % 251);
   for (const [dtype, TypedArray] of [
     ['float32', Float32Array],
