@@ -128,6 +128,8 @@ void add_dot_products(const Task& task) {
     const std::byte* vector = task.vector;
     const auto step = [&](size_t at, auto clean) {
       const auto [first_factors, second_factors] = Plain<V>::read(vector);
+      // A reader with a branch is not unrolled unasked, and its sums would then live in memory.
+#pragma GCC unroll 3
       for (size_t r = 0; r < kRowsAtOnce; ++r) {
         const Halves<V> elements = clean(R::read(rows[r] + at));
         sums[r].first += R::times(elements.first, first_factors);
