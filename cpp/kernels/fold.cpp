@@ -3,6 +3,7 @@
 #include "kernels/constant.h"
 #include "kernels/convert.h"
 #include "kernels/nan.h"
+#include "kernels/opaque.h"
 
 namespace tensorlane::kernels {
 namespace {
@@ -95,28 +96,48 @@ TL_INLINE void for_each_block(const FoldRun& run, Function function) {
   }
 }
 
+// The four chains of a float32 sum would wait for their own additions, so two rows are summed side by side.
+template <class Op>
+constexpr size_t kRowsAtOnce = std::is_same_v<Op, Sum<F32>> ? 2 : 1;
+
 template <class Op, class V = typename Op::Vector>
 void fold_along(const FoldRun& shared) {
   using T = Lane<V>;
   constexpr size_t kGroupBytes = kGroup * sizeof(T);
-  const FoldRun run = shared;  // Stores cannot alias a copy.
+  constexpr size_t kRows = kRowsAtOnce<Op>;
+  FoldRun run = shared;  // Stores cannot alias a copy.
+  // A row's partner is half the run away. The middle one of an odd number is summed twice.
+  run.rows = divide_up(shared.rows, kRows);
+  const size_t rows_apart = shared.rows - run.rows;
+  const ptrdiff_t values_apart = static_cast<ptrdiff_t>(rows_apart) * run.row_stride;
+  const size_t entries_apart = rows_apart * blocks_in(run.columns) * sizeof(T);
+  const auto in_row = [&](size_t r, const std::byte* first) {
+    return r == 0 ? first : opaque(first + values_apart);
+  };
+
   Mask<V> leftovers[kVectors<V>];
   for (size_t i = 0; i < kVectors<V>; ++i) leftovers[i] = lanes_from<V>(kGroup - run.columns % kGroup, i);
   for_each_block<T>(run, [&](const std::byte* block, size_t length, size_t row, size_t entry) {
     const V center = Centered<Op> ? splat<V>(load<T>(run.centers + row * sizeof(T))) : V{};
+    V chains[kRows][kVectors<V>];
+    const auto update = [&](const std::byte* group, auto next) {
+      for (size_t r = 0; r < kRows; ++r) {
+        const std::byte* from = in_row(r, group);
+        for (size_t i = 0; i < kVectors<V>; ++i)
+          chains[r][i] = next(i, chains[r][i], load_term<Op>(from + 16 * i, center));
+      }
+    };
+    for (auto& of_row : chains) {
+      for (V& chain : of_row) chain = constant<V, Op::kIdentity>;
+    }
     const std::byte* last_group = block + length * sizeof(T) - kGroupBytes;
-    V chains[kVectors<V>];
-    for (V& chain : chains) chain = constant<V, Op::kIdentity>;
-    if (length % kGroup != 0) {
-      for (size_t i = 0; i < kVectors<V>; ++i)
-        chains[i] = select(leftovers[i], load_term<Op>(last_group + 16 * i, center), chains[i]);
-    }
+    if (length % kGroup != 0)
+      update(last_group, [&](size_t i, V chain, V term) { return select(leftovers[i], term, chain); });
 #pragma GCC unroll 1
-    for (const std::byte* group = block; group <= last_group; group += kGroupBytes) {
-      for (size_t i = 0; i < kVectors<V>; ++i)
-        chains[i] = Op::combine(chains[i], load_term<Op>(group + 16 * i, center));
-    }
-    store(run.totals + entry, join_chains<Op>(chains));
+    for (const std::byte* group = block; group <= last_group; group += kGroupBytes)
+      update(group, [](size_t /*i*/, V chain, V term) { return Op::combine(chain, term); });
+    for (size_t r = 0; r < kRows; ++r)
+      store(run.totals + entry + r * entries_apart, join_chains<Op>(chains[r]));
   });
 }
 
