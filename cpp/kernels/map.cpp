@@ -176,10 +176,7 @@ void map(const MapTask& task, const Shape& shape, std::span<const MapOperand> op
   LoopPlan plan = plan_loop(shape, std::span(memory).first(operands.size()));
   const bool transposed = pair_transposed_axis(plan);
   lengthen_rows(plan);
-  int64_t area = streams(plan, operands) ? std::max(kArea, kStreamingArea / task.cost) : kArea;
-  // A Converter is quicker on long runs, so those are cut only as far as keeps the threads busy.
-  if (area > kArea && task.kernel == convert_kernel)
-    area = std::max(area, plan.columns().extent / (int64_t{4} * thread_count()) + int64_t{kGroup});
+  const int64_t area = streams(plan, operands) ? std::max(kArea, kStreamingArea / task.cost) : kArea;
   const TileSize size = map_tile(plan, transposed, widest, area);
   const int64_t tile_cost = std::min(size.rows, plan.rows().extent) * size.columns * task.cost;
   parallel_for(count_tiles(plan, size), grain_for(tile_cost),
