@@ -58,7 +58,8 @@ struct Reduction {
     if (bundle > 1) {
       lines = static_cast<int64_t>(whole_bundles(std::min(most_lines(), area / task.length), bundle));
     } else if (is_across) {
-      const auto most = static_cast<int64_t>(most_lines() * (is_direct && is_one_chain() ? kWidening : 1));
+      const size_t widest = most_lines() * (is_direct && is_one_chain() ? kWidening : 1);
+      const auto most = static_cast<int64_t>(widest);
       const bool takes_whole_lines = plan.columns().strides[kValues] > std::abs(task.stride);
       lines = takes_whole_lines ? std::min(most, lines & -int64_t{kGroup}) : most;
       // Tiles of about equal width, so that none is a sliver.
