@@ -45,12 +45,18 @@ function decode(_key, value) {
 }
 
 class Interpreter {
-  #process = spawn(process.env.TENSORLANE_PYTHON, [path.join(__dirname, 'bridge.py')], {
-    stdio: ['pipe', 'pipe', 'inherit'],
-    env: { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' },
-  });
-  #closed = once(this.#process, 'close');
-  #replies = readline.createInterface({ input: this.#process.stdout })[Symbol.asyncIterator]();
+  #process;
+  #closed;
+  #replies;
+
+  constructor(program) {
+    this.#process = spawn(program, [path.join(__dirname, 'bridge.py')], {
+      stdio: ['pipe', 'pipe', 'inherit'],
+      env: { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' },
+    });
+    this.#closed = once(this.#process, 'close');
+    this.#replies = readline.createInterface({ input: this.#process.stdout })[Symbol.asyncIterator]();
+  }
 
   async call(module, name, args) {
     this.#process.stdin.write(`${JSON.stringify([module, name, encode(args)])}\n`);
@@ -67,12 +73,12 @@ class Interpreter {
   }
 }
 
-let interpreter;
-afterAll(() => interpreter?.close());
+const interpreters = {};
+afterAll(() => Promise.all(Object.values(interpreters).map((interpreter) => interpreter.close())));
 
 /**
  * The functions of a Python module, as async functions: `await python('numpy').add(a, b)`. The module is a file
- * in this folder or an installed one. A test file has one Python process, which starts at its first call.
+ * in this folder or an installed one. A test file has one process of each Python, started by its first call.
  *
  * | JavaScript                   | Python                                          | and back                 |
  * | ---------------------------- | ----------------------------------------------- | ------------------------ |
@@ -83,8 +89,8 @@ afterAll(() => interpreter?.close());
  *
  * NumPy's scalars come back as plain values; `np.asarray` keeps them arrays. An exception rejects the call.
  */
-function python(module) {
-  const call = (name, args) => (interpreter ??= new Interpreter()).call(module, name, args);
+function python(module, program = process.env.TENSORLANE_PYTHON) {
+  const call = (name, args) => (interpreters[program] ??= new Interpreter(program)).call(module, name, args);
   return new Proxy(
     {},
     {
@@ -96,4 +102,7 @@ function python(module) {
   );
 }
 
-module.exports = { NdArray, python };
+/** As {@link python}, in the Python that has OpenCV, scikit-image and Shapely, and no PyTorch. */
+const opencvPython = (module) => python(module, process.env.TENSORLANE_OPENCV_PYTHON);
+
+module.exports = { NdArray, opencvPython, python };

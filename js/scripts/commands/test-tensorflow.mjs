@@ -3,14 +3,14 @@
 import { build } from '../lib/build.mjs';
 import { packageBin } from '../lib/packages.mjs';
 import { statusOf } from '../lib/process.mjs';
-import { tensorflowPython } from '../lib/toolchain.mjs';
+import { oraclePython } from '../lib/toolchain.mjs';
 
 /** @param {string[]} args */
 export default async function testTensorflow(args) {
   await build();
   const env = {
     ...process.env,
-    TENSORLANE_PYTHON: await tensorflowPython(),
+    TENSORLANE_PYTHON: await oraclePython('tensorflow'),
     TENSORLANE_UPDATE_FIXTURES: args.includes('--update') ? '1' : '',
     TF_CPP_MIN_LOG_LEVEL: '2',
   };

@@ -92,7 +92,12 @@ async function prepareBrowsers(args) {
 async function testPackage(args) {
   await build(mayRun('tests/package', args) ? { declarations: true } : {});
   const browsers = await prepareBrowsers(args);
-  const env = { ...process.env, ...browsers.env, TENSORLANE_PYTHON: await oraclePython() };
+  const env = {
+    ...process.env,
+    ...browsers.env,
+    TENSORLANE_PYTHON: await oraclePython(),
+    TENSORLANE_OPENCV_PYTHON: await oraclePython('opencv'),
+  };
   const report = inRoot('build/jest-report.json');
   // Without VM modules, a test could not use import().
   const node = ['--expose-gc', '--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];

@@ -30,6 +30,17 @@ const PREFIXES = {
     'scipy=1.18.1',
     'mpmath=1.4.1',
   ],
+  // OpenCV's build and PyTorch's need different versions of protobuf, so they cannot share a prefix.
+  opencv: [
+    'python=3.12',
+    'numpy=2.5.4',
+    'pillow=12.3.0',
+    'scipy=1.18.1',
+    'py-opencv=4.13.0=headless*',
+    'scikit-image=0.26.0',
+    'shapely=2.2.0',
+    'fonts-conda-forge',
+  ],
   tensorflow: ['python=3.12', 'tensorflow-cpu=2.19.1'],
 };
 
@@ -121,18 +132,22 @@ export async function nativeToolchain(programs) {
   return { id: 'system', env: { CXX: 'clang++', ...process.env } };
 }
 
-/** The Python that has the libraries which tests compare against. */
-export async function oraclePython() {
-  if (process.env.TENSORLANE_PYTHON) return process.env.TENSORLANE_PYTHON;
-  const prefix = await condaPrefix('oracles');
-  if (prefix) return join(prefix, 'bin/python');
-  throw missing('Testing', `TENSORLANE_PYTHON set to a Python with ${PREFIXES.oracles.slice(1).join(' ')}`);
-}
+/** The variable that names each Python, to the tests, and to these scripts if the user has their own. */
+const PYTHON_VARIABLES = {
+  oracles: 'TENSORLANE_PYTHON',
+  opencv: 'TENSORLANE_OPENCV_PYTHON',
+  tensorflow: 'TENSORLANE_TENSORFLOW_PYTHON',
+};
 
-/** A Python with TensorFlow, which is too large to be among the oracles. */
-export async function tensorflowPython() {
-  if (process.env.TENSORLANE_TENSORFLOW_PYTHON) return process.env.TENSORLANE_TENSORFLOW_PYTHON;
-  const prefix = await condaPrefix('tensorflow');
+/**
+ * A Python with libraries that tests compare against.
+ * @param {keyof typeof PYTHON_VARIABLES} name
+ */
+export async function oraclePython(name = 'oracles') {
+  const given = process.env[PYTHON_VARIABLES[name]];
+  if (given) return given;
+  const prefix = await condaPrefix(name);
   if (prefix) return join(prefix, 'bin/python');
-  throw missing('This check', 'TENSORLANE_TENSORFLOW_PYTHON set to a Python with TensorFlow');
+  const packages = PREFIXES[name].slice(1).join(' ');
+  throw missing('Testing', `${PYTHON_VARIABLES[name]} set to a Python with ${packages}`);
 }
