@@ -17,10 +17,23 @@ add_compile_options(-Wall -Wextra -Wshadow -Wimplicit-fallthrough)
 
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS cpp/kernels/*.cpp)
 file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS cpp/core/*.cpp cpp/ops/*.cpp)
+add_library(tensorlane_tensor STATIC ${kernel_sources} ${other_sources})
+target_link_libraries(tensorlane_tensor PUBLIC tensorlane_headers)
 
-add_library(tensorlane STATIC ${kernel_sources} ${other_sources})
+add_library(tensorlane INTERFACE)
 add_library(tensorlane::tensorlane ALIAS tensorlane)
-target_link_libraries(tensorlane PUBLIC tensorlane_headers)
+
+# A family is a folder of cpp/ with bindings of its own. It links the tensor, and no other family.
+file(GLOB family_bindings CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/cpp cpp/*/bindings)
+string(REPLACE "/bindings" "" families "${family_bindings}")
+foreach(family ${families})
+  file(GLOB ops CONFIGURE_DEPENDS cpp/${family}/*.cpp)
+  file(GLOB_RECURSE kernels CONFIGURE_DEPENDS cpp/${family}/kernels/*.cpp)
+  list(APPEND kernel_sources ${kernels})
+  add_library(tensorlane_${family} STATIC ${ops} ${kernels})
+  target_link_libraries(tensorlane_${family} PUBLIC tensorlane_tensor)
+  target_link_libraries(tensorlane INTERFACE tensorlane_${family})
+endforeach()
 
 if(EMSCRIPTEN)
   include(cmake/wasm.cmake)

@@ -39,14 +39,14 @@ function(add_suite suite library)
   gtest_discover_tests(${suite} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
-sanitize(tensorlane address,undefined)
+sanitize(tensorlane_tensor address,undefined)
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/cpp/*.cpp)
 add_suite(all_unit_tests tensorlane ${unit_tests})
 
 # ThreadSanitizer cannot share a program with AddressSanitizer, so the thread pool is compiled again.
 file(GLOB thread_tests CONFIGURE_DEPENDS tests/cpp/threads/*.cpp)
 if(thread_tests)
-  add_library(thread_pool STATIC cpp/kernels/parallel.cpp)
+  add_library(thread_pool STATIC cpp/kernels/threads/parallel.cpp)
   target_link_libraries(thread_pool PUBLIC tensorlane_headers)
   sanitize(thread_pool thread)
   add_suite(all_thread_tests thread_pool ${thread_tests})

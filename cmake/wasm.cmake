@@ -1,6 +1,6 @@
 # The wasm module: the library and its embind bindings, as an ES module that starts synchronously.
 
-# Files outside cpp/kernels that every call passes through, and that are worth more bytes for speed.
+# Files besides the kernels that every call passes through, and that are worth more bytes for speed.
 set(hot_sources
   cpp/bindings/call.cpp cpp/bindings/shortcut.cpp cpp/bindings/tape.cpp cpp/bindings/value.cpp
   cpp/core/dims.cpp cpp/core/storage.cpp cpp/core/tensor.cpp cpp/core/tensor_info.cpp)
@@ -11,7 +11,9 @@ target_compile_options(tensorlane_headers INTERFACE ${wasm_features})
 target_link_options(tensorlane_headers INTERFACE ${wasm_features})
 
 # The last -O on a command line wins, and a file's own options come last.
-target_compile_options(tensorlane PRIVATE -Oz -DNDEBUG)
+foreach(library tensor ${families})
+  target_compile_options(tensorlane_${library} PRIVATE -Oz -DNDEBUG)
+endforeach()
 set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS -O3)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
 
@@ -19,7 +21,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp cpp/*/bindings/*.cpp)
 add_library(bindings OBJECT ${binding_sources})
 target_link_libraries(bindings PUBLIC tensorlane_headers)
 target_compile_options(bindings PRIVATE -Oz -DNDEBUG)

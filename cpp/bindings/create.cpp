@@ -1,7 +1,7 @@
 #include "ops/create.h"
 
-#include "bindings/layout.h"
 #include "bindings/strings.h"
+#include "bindings/tensor_info.h"
 #include "core/error.h"
 #include "core/views.h"
 #include "ops/element.h"

@@ -1,4 +1,4 @@
-#include "bindings/layout.h"
+#include "bindings/tensor_info.h"
 #include "ops/layout.h"
 #include "ops/random.h"
 #include "ops/ranges.h"

@@ -1,9 +1,9 @@
 #include "bindings/axis.h"
 #include "bindings/call.h"
 #include "ops/element.h"
-#include "ops/extend.h"
 #include "ops/gather.h"
 #include "ops/join.h"
+#include "ops/pad_and_repeat.h"
 
 namespace tensorlane::bindings {
 namespace {

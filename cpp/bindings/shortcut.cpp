@@ -8,8 +8,8 @@
 
 #include "bindings/tape.h"
 #include "core/storage.h"
-#include "kernels/elementwise_table.h"
-#include "kernels/simd.h"
+#include "kernels/elementwise/elementwise_table.h"
+#include "kernels/simd/simd.h"
 
 namespace tensorlane::bindings {
 namespace {

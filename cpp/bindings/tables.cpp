@@ -2,7 +2,7 @@
 
 #include "bindings/call.h"
 #include "core/error.h"
-#include "kernels/elementwise_table.h"
+#include "kernels/elementwise/elementwise_table.h"
 #include "ops/reduce.h"
 
 namespace tensorlane::bindings {

@@ -5,7 +5,7 @@
 
 #include <new>
 
-#include "kernels/parallel.h"
+#include "kernels/threads/parallel.h"
 
 namespace tensorlane::bindings {
 namespace {

@@ -49,6 +49,10 @@ std::optional<int64_t> Value::optional_integer() const {
   return is_given() ? std::optional(integer()) : std::nullopt;
 }
 
+std::optional<int64_t> Value::limit() const {
+  return is(Tag::Number) && number() == INFINITY ? std::nullopt : optional_integer();
+}
+
 Scalar Value::scalar() const {
   if (is(Tag::Number)) return payload()[0];
   if (is(Tag::Boolean)) return payload()[0] != 0;

@@ -34,6 +34,7 @@ class Value {
   int64_t integer() const;
   int64_t integer(int64_t fallback) const { return is_given() ? integer() : fallback; }
   std::optional<int64_t> optional_integer() const;
+  std::optional<int64_t> limit() const;  // As optional_integer(), and Infinity is none too.
   Scalar scalar() const;
   std::string_view string() const;
   DType dtype() const;

@@ -2,9 +2,9 @@
 
 #include "core/error.h"
 #include "core/views.h"
-#include "kernels/copy.h"
-#include "kernels/exactness.h"
-#include "kernels/packed.h"
+#include "kernels/convert/exactness.h"
+#include "kernels/convert/packed.h"
+#include "kernels/rearrange/copy.h"
 #include "ops/element.h"
 #include "ops/map.h"
 #include "ops/strings.h"

@@ -4,7 +4,7 @@
 
 #include "core/scalar.h"
 #include "core/tensor.h"
-#include "kernels/convert.h"
+#include "kernels/convert/convert.h"
 
 namespace tensorlane {
 

@@ -5,8 +5,8 @@
 
 #include "core/error.h"
 #include "core/views.h"
-#include "kernels/convert.h"
-#include "kernels/packed.h"
+#include "kernels/convert/convert.h"
+#include "kernels/convert/packed.h"
 
 namespace tensorlane {
 namespace {

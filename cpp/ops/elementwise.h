@@ -5,7 +5,7 @@
 
 #include "core/scalar.h"
 #include "core/tensor.h"
-#include "kernels/elementwise_table.h"
+#include "kernels/elementwise/elementwise_table.h"
 
 namespace tensorlane {
 

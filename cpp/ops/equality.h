@@ -2,7 +2,7 @@
 
 // Comparisons of whole tensors.
 
-#include "kernels/closeness.h"
+#include "kernels/elementwise/closeness.h"
 #include "ops/elementwise.h"
 
 namespace tensorlane {

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/views.h"
-#include "kernels/reduce.h"
+#include "kernels/reduce/reduce.h"
 #include "ops/copy.h"
 #include "ops/create.h"
 #include "ops/map.h"

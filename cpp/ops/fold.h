@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "core/tensor.h"
-#include "kernels/fold.h"
+#include "kernels/reduce/fold.h"
 
 namespace tensorlane {
 

@@ -2,11 +2,11 @@
 
 #include "core/error.h"
 #include "core/views.h"
-#include "kernels/gather.h"
+#include "kernels/rearrange/gather.h"
 #include "ops/copy.h"
 #include "ops/element.h"
+#include "ops/element_words.h"
 #include "ops/map.h"
-#include "ops/movable.h"
 #include "ops/scalar_axis.h"
 
 namespace tensorlane {

@@ -4,9 +4,9 @@
 
 #include "core/error.h"
 #include "core/views.h"
-#include "kernels/copy.h"
+#include "kernels/rearrange/copy.h"
+#include "ops/element_words.h"
 #include "ops/map.h"
-#include "ops/movable.h"
 #include "ops/strings.h"
 
 namespace tensorlane {

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "core/tensor.h"
-#include "kernels/lines.h"
-#include "kernels/map.h"
+#include "kernels/loops/lines.h"
+#include "kernels/loops/map.h"
 
 namespace tensorlane {
 

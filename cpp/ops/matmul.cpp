@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "kernels/matmul/product.h"
 #include "kernels/matmul/staging.h"
-#include "kernels/parallel.h"
+#include "kernels/threads/parallel.h"
 #include "ops/copy.h"
 #include "ops/map.h"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/softmax.h"
+#include "kernels/reduce/softmax.h"
 #include "ops/copy.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "kernels/affine.h"
-#include "kernels/packed.h"
+#include "kernels/convert/packed.h"
+#include "kernels/convert/scale_shift.h"
 #include "ops/map.h"
 
 namespace tensorlane {

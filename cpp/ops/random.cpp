@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "core/views.h"
-#include "kernels/generate.h"
+#include "kernels/elementwise/generate.h"
 #include "ops/copy.h"
 #include "ops/elementwise.h"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "kernels/generate.h"
+#include "kernels/elementwise/generate.h"
 #include "ops/copy.h"
 #include "ops/create.h"
 #include "ops/element.h"

@@ -1,7 +1,7 @@
 #include "ops/reduce.h"
 
 #include "core/error.h"
-#include "kernels/scan.h"
+#include "kernels/reduce/scan.h"
 #include "ops/copy.h"
 #include "ops/elementwise.h"
 #include "ops/fold.h"

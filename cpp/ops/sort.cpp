@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 #include "core/views.h"
-#include "kernels/parallel.h"
-#include "kernels/sort.h"
+#include "kernels/sort/sort.h"
+#include "kernels/threads/parallel.h"
 #include "ops/copy.h"
 #include "ops/scalar_axis.h"
 

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "core/error.h"
-#include "kernels/checksums.h"
-#include "ops/feature.h"
-#include "ops/npy.h"
-#include "ops/tfrecord.h"
+#include "io/example_feature.h"
+#include "io/kernels/checksums.h"
+#include "io/npy.h"
+#include "io/tfrecord.h"
 
-namespace tensorlane {
+namespace tensorlane::io {
 namespace {
 
 std::vector<std::byte> random_bytes(size_t count, std::mt19937& random) {
@@ -102,4 +102,4 @@ TEST(Npy, MutatedHeadersAndElementsDecodeOrAreRefused) {
 }
 
 }  // namespace
-}  // namespace tensorlane
+}  // namespace tensorlane::io

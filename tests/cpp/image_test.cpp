@@ -7,11 +7,11 @@
 #include <random>
 #include <vector>
 
-#include "ops/image/loading.h"
-#include "ops/image/preprocess.h"
-#include "ops/image/resize.h"
+#include "vision/loading.h"
+#include "vision/preprocess.h"
+#include "vision/resize.h"
 
-namespace tensorlane::image {
+namespace tensorlane::vision {
 namespace {
 
 class Image : public testing::Test, private Loader {
@@ -173,4 +173,4 @@ TEST_F(Image, ResizeStaysInsideItsTensor) {
 }
 
 }  // namespace
-}  // namespace tensorlane::image
+}  // namespace tensorlane::vision

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <vector>
 
-#include "kernels/boxes.h"
-#include "kernels/rgba.h"
+#include "vision/kernels/boxes.h"
+#include "vision/kernels/rgba.h"
 
 namespace tensorlane::kernels {
 namespace {

@@ -11,9 +11,9 @@
 #include "ops/copy.h"
 #include "ops/element.h"
 #include "ops/elementwise.h"
-#include "ops/extend.h"
 #include "ops/gather.h"
 #include "ops/join.h"
+#include "ops/pad_and_repeat.h"
 #include "ops/random.h"
 #include "ops/ranges.h"
 

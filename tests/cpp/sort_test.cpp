@@ -1,6 +1,6 @@
 // The sorting kernels against std::stable_sort, with scratch of exactly the size that they ask for.
 
-#include "kernels/sort.h"
+#include "kernels/sort/sort.h"
 
 #include <gtest/gtest.h>
 

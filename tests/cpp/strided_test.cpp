@@ -8,8 +8,8 @@
 #include <random>
 #include <vector>
 
-#include "kernels/copy.h"
-#include "kernels/map.h"
+#include "kernels/loops/map.h"
+#include "kernels/rearrange/copy.h"
 
 namespace tensorlane::kernels {
 namespace {

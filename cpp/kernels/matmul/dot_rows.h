@@ -4,9 +4,9 @@
 // of elements, widening them in registers. Each place in a step has a sum of its own, and these are added as
 // a balanced tree of neighbours at the end.
 
-#include "kernels/constant.h"
 #include "kernels/matmul/staging.h"
-#include "kernels/simd.h"
+#include "kernels/simd/constant.h"
+#include "kernels/simd/simd.h"
 
 namespace tensorlane::kernels::dots {
 

@@ -8,8 +8,8 @@
 
 #include "kernels/matmul/product.h"
 #include "kernels/matmul/staging.h"
-#include "kernels/opaque.h"
-#include "kernels/simd.h"
+#include "kernels/simd/opaque.h"
+#include "kernels/simd/simd.h"
 
 namespace tensorlane::kernels {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstddef>
 
 #include "core/dtype.h"
-#include "kernels/convert.h"
-#include "kernels/copy.h"
+#include "kernels/convert/convert.h"
+#include "kernels/rearrange/copy.h"
 
 namespace tensorlane::kernels {
 

@@ -2,7 +2,7 @@
 
 // Moves small pieces of a matrix between its own strides and dtype and those that a kernel works on.
 
-#include "kernels/division.h"
+#include "kernels/loops/division.h"
 #include "kernels/matmul/product.h"
 
 namespace tensorlane::kernels {

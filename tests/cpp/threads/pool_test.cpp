@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "kernels/parallel.h"
+#include "kernels/threads/parallel.h"
 
 namespace tensorlane::kernels {
 namespace {

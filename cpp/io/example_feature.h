@@ -1,0 +1,40 @@
+#pragma once
+
+// Between tensors and the three kinds of list that a tf.train.Feature holds.
+
+#include <optional>
+#include <span>
+
+#include "core/tensor.h"
+
+namespace tensorlane::io {
+
+// Each has the number of its field in the Feature message.
+enum class FeatureKind : uint8_t { Bytes = 1, Float = 2, Int64 = 3 };
+
+FeatureKind feature_kind(DType dtype);
+
+struct FeatureSpec {
+  DType dtype;
+  // One extent may be -1. Without a shape, any number of values will do.
+  std::optional<Shape> shape;
+};
+
+// Refuses a tensor of another kind or shape, or with values outside the range of the dtype or of its list.
+// One of rank 0 or 1 need only have the right number of values.
+void check_feature(const Tensor& t, const FeatureSpec& spec);
+
+// The bytes of a packed float or int64 list with the elements of `t`, in row-major order.
+Tensor pack_feature(const Tensor& t);
+
+// A float32 or int64 tensor of rank 1.
+Tensor unpack_numbers(FeatureKind kind, std::span<const std::byte> packed);
+
+// A string tensor of rank 1, from strings that lie one after another. The lengths must add up to their size.
+Tensor unpack_strings(std::span<const std::byte> bytes, std::span<const uint32_t> lengths);
+
+// Gives a list's values the dtype and shape of the spec. Refuses another kind, another length, and values
+// outside the dtype's range.
+Tensor restore_feature(const Tensor& values, const FeatureSpec& spec);
+
+}  // namespace tensorlane::io

@@ -1,0 +1,108 @@
+#include "io/file_elements.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/error.h"
+#include "io/kernels/encodings.h"
+#include "ops/copy.h"
+#include "ops/create.h"
+#include "ops/strings.h"
+
+namespace tensorlane::io {
+namespace {
+
+Tensor bytes_of(const Tensor& row_major) {
+  TensorInfo info = TensorInfo::dense(DType::UInt8, {row_major.info().byte_size()});
+  info.offset = row_major.bytes() - row_major.storage().data();
+  return {std::move(info), row_major.storage()};
+}
+
+template <class Unit>
+std::basic_string_view<Unit> without_padding(const std::byte* item, int64_t length) {
+  std::basic_string_view text(reinterpret_cast<const Unit*>(item), static_cast<size_t>(length));
+  while (text.ends_with(Unit{0})) text.remove_suffix(1);
+  return text;
+}
+
+Tensor decode_strings(const Tensor& bytes, const Shape& shape, const StoredFormat& format) {
+  const Tensor items = format.is_utf32 ? clone(bytes) : bytes;
+  if (format.is_utf32 && format.is_big_endian) kernels::swap_bytes(byte_span(items), format.unit_bytes());
+  std::byte* item = items.bytes();
+  std::vector<std::string_view> texts(static_cast<size_t>(checked_count(shape)));
+  for (std::string_view& text : texts) {
+    if (format.is_utf32) {
+      // In place: no code point is longer in UTF-8, so the writing never overtakes the reading.
+      auto* utf8 = reinterpret_cast<char*>(item);
+      const auto size = kernels::utf32_to_utf8(utf8, without_padding<char32_t>(item, format.string_length));
+      if (!size) fail(ErrorCode::Format, "string {} is not well-formed Unicode", &text - texts.data());
+      text = {utf8, *size};
+    } else {
+      text = without_padding<char>(item, format.string_length);
+    }
+    item += format.item_bytes();
+  }
+  return from_strings(texts, shape);
+}
+
+Stored encode_strings(const Tensor& t) {
+  const std::vector<std::string_view> texts = strings_of(t);
+  bool is_text = true;
+  size_t most_bytes = 1;
+  size_t most_points = 1;
+  for (const std::string_view& text : texts) {
+    if (text.ends_with('\0')) {
+      fail(ErrorCode::InvalidArgument,
+           "string {} ends in a zero byte, which NumPy would drop; save it as uint8", &text - texts.data());
+    }
+    const std::optional<size_t> points = kernels::utf8_to_utf32(nullptr, text);
+    is_text = is_text && points;
+    most_bytes = std::max(most_bytes, text.size());
+    most_points = std::max(most_points, points.value_or(0));
+  }
+  const StoredFormat format{.dtype = DType::String,
+                            .shape = t.shape(),
+                            .is_utf32 = is_text,
+                            .string_length = static_cast<int64_t>(is_text ? most_points : most_bytes)};
+  const Tensor items = zeros({t.size(), format.item_bytes()}, DType::UInt8);
+  std::byte* item = items.bytes();
+  for (const std::string_view text : texts) {
+    if (is_text) {
+      kernels::utf8_to_utf32(reinterpret_cast<char32_t*>(item), text);
+    } else {
+      text.copy(reinterpret_cast<char*>(item), text.size());
+    }
+    item += format.item_bytes();
+  }
+  return {format, bytes_of(items)};
+}
+
+}  // namespace
+
+Tensor decode_stored(const Tensor& bytes, const StoredFormat& format) {
+  // Column-major elements are the row-major ones of the reversed shape.
+  Shape shape = format.shape;
+  if (format.is_column_major) std::ranges::reverse(shape);
+  const bool is_string = format.dtype == DType::String;
+  Tensor t = is_string ? decode_strings(bytes, shape, format) : view_bytes(bytes, format.dtype, shape);
+  if (format.is_column_major) {
+    TensorInfo transposed = t.info();
+    std::ranges::reverse(transposed.shape);
+    std::ranges::reverse(transposed.strides);
+    t = clone(t.view(std::move(transposed)));
+  }
+
+  // These may write to `bytes`, so they follow every allocation: a call that found no room is run again.
+  const int width = width_of(format.dtype);
+  if (format.is_big_endian && !is_string && width > 1) kernels::swap_bytes(byte_span(t), width);
+  if (format.dtype == DType::Bool) kernels::normalize_bools(byte_span(t));
+  return t;
+}
+
+Stored encode_stored(const Tensor& t) {
+  t.require_unquantized();
+  if (t.dtype() == DType::String) return encode_strings(t);
+  return {{.dtype = t.dtype(), .shape = t.shape()}, bytes_of(contiguous(t))};
+}
+
+}  // namespace tensorlane::io

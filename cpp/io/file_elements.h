@@ -1,0 +1,45 @@
+#pragma once
+
+// Elements as files store them. Bytes travel as uint8 tensors of rank 1.
+
+#include <span>
+
+#include "core/tensor.h"
+
+namespace tensorlane::io {
+
+struct StoredFormat {
+  DType dtype = DType::Float32;
+  Shape shape;
+  bool is_column_major = false;
+  bool is_big_endian = false;
+
+  // A string fills `string_length` units, padded with zeros. A unit is a byte, or else a UTF-32 code point.
+  bool is_utf32 = false;
+  int64_t string_length = 0;
+
+  int64_t item_bytes() const {
+    return dtype == DType::String ? string_length * unit_bytes() : width_of(dtype);
+  }
+  int unit_bytes() const { return is_utf32 ? 4 : 1; }
+};
+
+struct Stored {
+  StoredFormat format;
+  Tensor bytes;
+};
+
+// The bytes of a row-major tensor.
+inline std::span<std::byte> byte_span(const Tensor& t) {
+  return {t.bytes(), static_cast<size_t>(t.info().byte_size())};
+}
+
+// A row-major tensor. It takes over `bytes`, which must be aligned, and changes them in place where that
+// saves a copy.
+Tensor decode_stored(const Tensor& bytes, const StoredFormat& format);
+
+// Row-major and little-endian, and a view of `t` where that is how it lies already. Strings become UTF-32
+// if all are text, and otherwise stay bytes.
+Stored encode_stored(const Tensor& t);
+
+}  // namespace tensorlane::io

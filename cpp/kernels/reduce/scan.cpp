@@ -1,0 +1,39 @@
+#include "kernels/reduce/scan.h"
+
+#include "kernels/simd/simd.h"
+
+namespace tensorlane::kernels {
+namespace {
+
+using namespace simd;
+
+template <class T>
+void add_up(const LineBlock& block) {
+  const auto [values, rows, columns, carries, is_first] = block;
+  const size_t pitch = columns * sizeof(T);
+  std::byte* const end = values + rows * pitch;
+  const std::byte* before = is_first ? values : carries;
+  std::byte* row = is_first ? values + pitch : values;
+  if (columns < kGroup) {
+    for (size_t at = 0; at < pitch; at += sizeof(T)) {
+      T sum = load<T>(before + at);
+      for (std::byte* next = row; next != end; next += pitch) store(next + at, sum += load<T>(next + at));
+    }
+  } else {
+    for (; row != end; before = row, row += pitch) {
+      size_t at = 0;
+      for (; at + 16 <= pitch; at += 16) store(row + at, load<Vec<T>>(before + at) + load<Vec<T>>(row + at));
+      if (at < pitch) store(row + at, load<T>(before + at) + load<T>(row + at));
+    }
+  }
+  std::memcpy(carries, end - pitch, pitch);
+}
+
+}  // namespace
+
+LineTask running_sum_task(DType result_dtype) {
+  if (is_float(result_dtype)) return {add_up<double>, DType::Float64, 1, 3};
+  return {add_up<uint64_t>, result_dtype, 1, 3};
+}
+
+}  // namespace tensorlane::kernels

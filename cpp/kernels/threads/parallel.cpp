@@ -1,0 +1,117 @@
+// The thread pool. The caller publishes one job and works on it itself; workers join while it is open, and
+// all claim chunks from one counter. The caller waits only for workers that have joined, so one that is
+// asleep, slow to start or gone delays nothing. It spins rather than blocks, which a page's main thread may
+// not do.
+
+#include "kernels/threads/parallel.h"
+
+#include <algorithm>
+
+#ifndef __wasm__
+#include <thread>
+#endif
+
+namespace tensorlane::kernels {
+namespace {
+
+constexpr int64_t kChunksPerThread = 8;
+
+// Calls tend to come in bursts, so a worker looks this often (tens of microseconds) before it sleeps.
+constexpr int kLooksBeforeSleep = 1 << 16;
+
+struct Job {
+  RangeTask task;
+  const void* context;
+  int64_t count;
+  int64_t chunk;
+  int threads;
+  std::atomic<int64_t> next_item = 0;
+  std::atomic<int> next_thread = 1;
+
+  void work(int thread) {
+    for (int64_t begin = next_item.fetch_add(chunk); begin < count; begin = next_item.fetch_add(chunk)) {
+      task(context, begin, std::min(begin + chunk, count), thread);
+    }
+  }
+};
+
+constinit std::atomic<int> allowed_threads = 1;
+constinit std::atomic<Job*> open_job = nullptr;
+constinit std::atomic<bool> busy = false;
+constinit std::atomic<int> visitors = 0;    // Workers that may be holding a pointer to the job.
+constinit std::atomic<int> sleepers = 0;    // Workers that need a notification to see the signal.
+constinit std::atomic<int32_t> signal = 0;  // Changes whenever workers should look up.
+
+#ifdef __wasm__
+int32_t* signal_address() { return reinterpret_cast<int32_t*>(&signal); }
+void sleep_while(int32_t seen) { __builtin_wasm_memory_atomic_wait32(signal_address(), seen, -1); }
+void wake_sleepers() { __builtin_wasm_memory_atomic_notify(signal_address(), UINT32_MAX); }
+void relax() {}
+#else
+void sleep_while(int32_t seen) { signal.wait(seen); }
+void wake_sleepers() { signal.notify_all(); }
+void relax() { std::this_thread::yield(); }
+#endif
+
+void raise_signal() {
+  signal.fetch_add(1);
+  if (sleepers > 0) wake_sleepers();
+}
+
+void await_signal(int32_t seen) {
+  for (int look = 0; look < kLooksBeforeSleep; ++look) {
+    if (signal != seen) return;
+  }
+  ++sleepers;
+  sleep_while(seen);
+  --sleepers;
+}
+
+void visit_job() {
+  if (open_job == nullptr) return;
+  // Announced before the pointer is read: a caller that has closed its job and sees no visitor can drop it.
+  ++visitors;
+  if (Job* job = open_job) {
+    const int thread = job->next_thread++;
+    if (thread < job->threads) job->work(thread);
+  }
+  --visitors;
+}
+
+}  // namespace
+
+int thread_count() { return allowed_threads; }
+
+void set_thread_count(int count) { allowed_threads = std::max(count, 1); }
+
+void serve(const std::atomic<int32_t>& dismissed) {
+  for (int32_t seen = signal; dismissed == 0; seen = signal) {
+    visit_job();
+    await_signal(seen);
+  }
+}
+
+void dismiss(std::atomic<int32_t>& dismissed) {
+  dismissed = 1;
+  raise_signal();
+}
+
+void run_in_parallel(int64_t count, int64_t grain, RangeTask task, const void* context) {
+  if (count <= 0) return;
+  const int threads = allowed_threads;
+  // A nested call, or one from another application thread, runs alone.
+  if (threads == 1 || count < 2 * grain || busy.exchange(true)) {
+    task(context, 0, count, 0);
+    return;
+  }
+  const int64_t chunk = std::max({int64_t{1}, grain / 4, count / (threads * kChunksPerThread)});
+  Job job{task, context, count, chunk, threads};
+  open_job = &job;
+  raise_signal();
+  job.work(0);
+  open_job = nullptr;
+  while (visitors > 0) relax();
+  busy = false;
+}
+
+}  // namespace tensorlane::kernels

@@ -1,0 +1,181 @@
+#include "ops/pad_and_repeat.h"
+
+#include "core/error.h"
+#include "core/views.h"
+#include "kernels/rearrange/copy.h"
+#include "ops/copy.h"
+#include "ops/element.h"
+#include "ops/element_words.h"
+#include "ops/gather.h"
+#include "ops/map.h"
+#include "ops/scalar_axis.h"
+
+namespace tensorlane {
+namespace {
+
+Tensor part_of(const Tensor& t, int axis, const Slice& range) {
+  return t.view(views::slice(t.info(), axis, range));
+}
+
+// Unlike assign(), it knows that no element is in both, though their address ranges interleave.
+void copy_disjoint(const Tensor& to, const Tensor& from) {
+  kernels::copy_strided(to.shape(), strided(to), strided(from));
+}
+
+// `t` holds its first `filled` positions on `axis`. Writes the others, from `constant` if the mode says so.
+void pad_end(const Tensor& t, int axis, int64_t filled, PadMode mode, const Tensor& constant) {
+  const int64_t extent = t.shape()[axis];
+  if (filled == extent) return;
+  if (mode != PadMode::Reflect || filled == 1) {
+    return copy_disjoint(part_of(t, axis, {filled, {}}),
+                         mode == PadMode::Constant ? constant : part_of(t, axis, {filled - 1, filled}));
+  }
+  // Each round mirrors all that is there about its last position, so a wide border takes few.
+  while (filled < extent) {
+    const int64_t count = std::min(filled - 1, extent - filled);
+    const Tensor mirrored = part_of(t, axis, {filled - 2, {}, -1});
+    copy_disjoint(part_of(t, axis, {filled, filled + count}), part_of(mirrored, axis, {0, count}));
+    filled += count;
+  }
+}
+
+// The product of two extents, refused if it passes the limit.
+int64_t times(int64_t extent, int64_t count) { return checked_count({extent, count}); }
+
+// The elements of one position on the axis before `first`.
+int64_t block_size(const Shape& shape, int first) {
+  int64_t size = 1;
+  for (int axis = first; axis < shape.rank(); ++axis) size *= shape[axis];
+  return size;
+}
+
+// Writes each block of the axes from `first` on as many times in a row as the first of `counts` says, tiles
+// the axes that follow by the other counts, and calls the outcome `shape`.
+Tensor repeat_blocks(const Tensor& words, int first, const Dims& counts, const Shape& shape) {
+  Tensor result = Tensor::empty(words.dtype(), shape);
+  if (result.size() == 0) return result;
+  Shape to{-1};
+  Shape from{-1};
+  for (int i = 0; i < counts.rank(); ++i) {
+    const int64_t extent =
+        i + 1 < counts.rank() ? words.shape()[first + i] : block_size(words.shape(), first + i);
+    to.push_back(counts[i]);
+    from.push_back(1);
+    for (Shape* both : {&to, &from}) both->push_back(extent);
+  }
+  copy_disjoint(reshape(result, to), reshape(words, from));
+  return result;
+}
+
+}  // namespace
+
+Tensor pad(const Tensor& t, const Dims& before, const Dims& after, PadMode mode,
+           const std::optional<Scalar>& value) {
+  t.require_unquantized();
+  const Tensor words = words_of(t);
+  const std::string_view mode_name = kPadModeNames[static_cast<size_t>(mode)];
+  if (value && mode != PadMode::Constant) {
+    fail(ErrorCode::InvalidArgument, "mode '{}' takes no value; only 'constant' does", mode_name);
+  }
+  if (before.rank() != t.rank() || after.rank() != t.rank()) {
+    fail(ErrorCode::Shape, "{} pairs of widths do not suit shape {}; give one pair, or one for each axis",
+         before.rank(), t.shape());
+  }
+  Shape shape = t.shape();
+  for (int axis = 0; axis < t.rank(); ++axis) {
+    if (before[axis] < 0 || after[axis] < 0) {
+      fail(ErrorCode::InvalidArgument,
+           "widths must not be negative, got [{}, {}] for axis {}; crop with slice()", before[axis],
+           after[axis], axis);
+    }
+    shape[axis] += before[axis] + after[axis];
+    if (mode != PadMode::Constant && t.shape()[axis] == 0 && shape[axis] > 0) {
+      fail(ErrorCode::Shape, "mode '{}' cannot extend axis {} of shape {}, which is empty", mode_name, axis,
+           t.shape());
+    }
+  }
+  ElementBits bits = value ? encode_element(*value, t.dtype()) : 0;
+  const Tensor constant = borrow_element(bits, words.dtype());
+  const Tensor result = Tensor::empty(words.dtype(), shape);
+
+  // The result without the borders of its first `axes` axes.
+  const auto inside = [&](int axes) {
+    Tensor view = result;
+    for (int axis = 0; axis < axes; ++axis)
+      view = part_of(view, axis, {before[axis], shape[axis] - after[axis]});
+    return view;
+  };
+  copy_disjoint(inside(t.rank()), words);
+  // Inner axes go first, so that the borders of outer ones are copied in whole rows.
+  for (int axis = t.rank() - 1; axis >= 0; --axis) {
+    const Tensor slab = inside(axis);
+    const Tensor flipped = part_of(slab, axis, {{}, {}, -1});
+    pad_end(part_of(slab, axis, {before[axis], {}}), axis, t.shape()[axis], mode, constant);
+    pad_end(part_of(flipped, axis, {after[axis], {}}), axis, t.shape()[axis], mode, constant);
+  }
+  return from_words(result, t);
+}
+
+Tensor tile(const Tensor& t, const Dims& reps) {
+  t.require_unquantized();
+  Tensor words = words_of(t);
+  Shape shape = t.shape();
+  while (shape.rank() < reps.rank()) shape.insert(0, 1);
+  words = reshape(words, shape);
+  const int lead = shape.rank() - reps.rank();
+  for (int i = 0; i < reps.rank(); ++i) {
+    if (reps[i] < 0) fail(ErrorCode::InvalidArgument, "reps must not be negative, got {}", reps);
+    shape[lead + i] = times(shape[lead + i], reps[i]);
+  }
+  if (checked_count(shape) == 0) return Tensor::empty(t.dtype(), shape);
+  if (shape == words.shape()) return from_words(clone(words), t);
+
+  // A round takes several axes, unless its runs are short. Each at least doubles the size, so all of them
+  // together write the result less than twice.
+  constexpr int kMostAxesAtOnce = (kMaxRank - 1) / 2;
+  constexpr int64_t kLongRun = 64;
+  for (int axis = shape.rank() - 1; axis >= lead; --axis) {
+    if (reps[axis - lead] == 1) continue;
+    const int last = axis;
+    if (block_size(words.shape(), last) >= kLongRun) axis = std::max(lead, last + 1 - kMostAxesAtOnce);
+    Shape grown = words.shape();
+    Dims counts;
+    for (int each = axis; each <= last; ++each) {
+      grown[each] = shape[each];
+      counts.push_back(reps[each - lead]);
+    }
+    words = repeat_blocks(words, axis, counts, grown);
+  }
+  return from_words(words, t);
+}
+
+Tensor repeat(const Tensor& t, const Tensor& counts, std::optional<int64_t> axis) {
+  t.require_unquantized();
+  if (!axis || is_scalar_axis(t.shape(), *axis)) return repeat(reshape(t, {t.size()}), counts, 0);
+  const int along = resolve_axis(*axis, t.rank());
+  Shape shape = t.shape();
+  require_integers(counts, "counts");
+  if (counts.rank() > 1 || (counts.size() != 1 && counts.size() != shape[along])) {
+    fail(ErrorCode::Shape,
+         "counts of shape {} do not suit axis {} of shape {}; give one, or one for each position",
+         counts.shape(), along, shape);
+  }
+  const Tensor wide = astype(counts, DType::Int64, {.overflow = Overflow::Saturate});
+  const std::span each(wide.data<const int64_t>(), static_cast<size_t>(wide.size()));
+  int64_t total = 0;
+  for (const int64_t count : each) {
+    if (count < 0) fail(ErrorCode::InvalidArgument, "counts must not be negative, got {}", count);
+    total = std::min(total + std::min(count, kMaxCount + 1), kMaxCount + 1);
+  }
+  if (each.size() == 1) {
+    shape[along] = times(shape[along], total);
+    return from_words(repeat_blocks(words_of(t), along + 1, {total}, shape), t);
+  }
+  const Tensor positions = Tensor::empty(DType::UInt32, {total});
+  auto* next = positions.data<uint32_t>();
+  for (uint32_t position = 0; position < each.size(); ++position)
+    next = std::fill_n(next, each[position], position);
+  return take(t, positions, along);
+}
+
+}  // namespace tensorlane

@@ -1,0 +1,141 @@
+#include "vision/boxes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include "core/error.h"
+#include "core/views.h"
+#include "kernels/convert/exactness.h"
+#include "ops/copy.h"
+#include "ops/element.h"
+#include "ops/elementwise.h"
+#include "ops/gather.h"
+#include "ops/sort.h"
+
+namespace tensorlane::vision {
+namespace {
+
+// Row-major coordinates in the dtype that the kernels use for results of `dtype`.
+Tensor coordinates_of(const Tensor& boxes, DType dtype) {
+  return contiguous_as(boxes, arithmetic_dtype(dtype));
+}
+
+template <class T>
+kernels::Boxes<T> rows_of(const Tensor& coordinates) {
+  return {reinterpret_cast<const T*>(coordinates.bytes()), static_cast<size_t>(coordinates.size() / 4)};
+}
+
+// Calls `task` with a float or a double, whichever `coordinates` holds.
+template <class Task>
+auto with_coordinate_type(const Tensor& coordinates, const Task& task) {
+  return coordinates.dtype() == DType::Float64 ? task(double{}) : task(float{});
+}
+
+// tensor([]) has no axis of 4, yet plainly stands for no boxes.
+Tensor with_box_axis(const Tensor& boxes) {
+  boxes.require_computable();
+  return boxes.shape() == Shape{0} ? reshape(boxes, {0, 4}) : boxes;
+}
+
+Tensor box_list(const Tensor& given, std::string_view name) {
+  Tensor boxes = with_box_axis(given);
+  if (boxes.rank() != 2 || boxes.shape()[1] != 4) {
+    fail(ErrorCode::Shape, "{} must have shape [n, 4], got {}; select and arrange them with index() and T",
+         name, boxes.shape());
+  }
+  return boxes;
+}
+
+void require_one_for_each(const Tensor& values, std::string_view name, int64_t boxes) {
+  values.require_computable();
+  if (values.shape() != Shape{boxes}) {
+    fail(ErrorCode::Shape, "{} must have shape [{}], one for each box, got {}", name, boxes, values.shape());
+  }
+}
+
+// Many detectors give their classes as floats.
+Tensor class_ids(const Tensor& classes) {
+  const Tensor values = contiguous(classes);
+  const int64_t misfit = kernels::find_misfit(values.bytes(), values.dtype(), values.size(), DType::Int32);
+  if (misfit >= 0) {
+    fail(ErrorCode::InvalidArgument, "classes must be whole numbers that fit int32, got {} for box {}",
+         get_flat(values, misfit).printable(), misfit);
+  }
+  return contiguous_as(values, DType::Int32);
+}
+
+// The rows that take part, best first. Most of a detector's boxes score too low, so they go before the sort.
+Tensor ranked_candidates(const Tensor& scores, std::optional<double> threshold) {
+  const Tensor passes =
+      threshold ? elementwise(Op::Gt, {scores, *threshold}) : elementwise(Op::Eq, {scores, scores});
+  const Tensor rows = reshape(nonzero(passes), {-1});
+  return take(rows, argsort(take(scores, rows, 0), 0, /*descending=*/true), 0);
+}
+
+}  // namespace
+
+Tensor convert_boxes(const Tensor& boxes, BoxFormat from, BoxFormat to) {
+  const Tensor given = with_box_axis(boxes);
+  if (given.rank() == 0 || given.shape().back() != 4) {
+    fail(ErrorCode::Shape, "boxes must have a last axis of 4, got shape {}; move it there with transpose()",
+         given.shape());
+  }
+  const DType dtype = float_dtype(given.dtype());
+  // The way through corners would round.
+  if (from == to) return astype(given, dtype);
+  const Tensor coordinates = coordinates_of(given, dtype);
+  const Tensor result = Tensor::empty(coordinates.dtype(), given.shape());
+  with_coordinate_type(coordinates, [&]<class T>(T) {
+    kernels::BoxKernels<T>::convert(result.data<T>(), rows_of<T>(coordinates), from, to);
+  });
+  return contiguous_as(result, dtype);
+}
+
+Tensor box_iou(const Tensor& a, const Tensor& b) {
+  const Tensor a_list = box_list(a, "the first boxes");
+  const Tensor b_list = box_list(b, "the second boxes");
+  const DType dtype = float_dtype(promote(a.dtype(), b.dtype()));
+  const Tensor rows = coordinates_of(a_list, dtype);
+  const Tensor columns = coordinates_of(b_list, dtype);
+  const Tensor result = Tensor::empty(rows.dtype(), {rows.shape()[0], columns.shape()[0]});
+  const Storage scratch =
+      Storage::allocate(kernels::box_scratch_bytes(columns.shape()[0], width_of(columns.dtype())));
+  with_coordinate_type(rows, [&]<class T>(T) {
+    kernels::BoxKernels<T>::iou(result.data<T>(), rows_of<T>(rows), rows_of<T>(columns), scratch.data());
+  });
+  return contiguous_as(result, dtype);
+}
+
+Tensor nms(const Tensor& boxes, const Tensor& scores, const NmsOptions& options) {
+  const Tensor list = box_list(boxes, "boxes");
+  require_one_for_each(scores, "scores", list.shape()[0]);
+  if (options.classes) require_one_for_each(*options.classes, "classes", list.shape()[0]);
+  if (!(options.iou_threshold >= 0 && options.iou_threshold <= 1)) {
+    fail(ErrorCode::InvalidArgument, "iouThreshold must be from 0 to 1, got {}", options.iou_threshold);
+  }
+  if (options.score_threshold && std::isnan(*options.score_threshold)) {
+    fail(ErrorCode::InvalidArgument, "scoreThreshold must be a number, got NaN");
+  }
+  if (options.limit.value_or(0) < 0) {
+    fail(ErrorCode::InvalidArgument, "limit must be 0 or more, got {}", *options.limit);
+  }
+
+  const Tensor coordinates = coordinates_of(list, float_dtype(list.dtype()));
+  const std::optional<Tensor> classes =
+      options.classes ? std::optional(class_ids(*options.classes)) : std::nullopt;
+  const Tensor order = ranked_candidates(scores, options.score_threshold);
+  const int64_t limit = std::min(order.size(), options.limit.value_or(kMaxCount));
+  const kernels::Suppression rule{order.data<int32_t>(), static_cast<size_t>(order.size()),
+                                  classes ? classes->data<int32_t>() : nullptr, options.iou_threshold,
+                                  static_cast<size_t>(limit)};
+  const Tensor kept = Tensor::empty(DType::Int32, {limit});
+  const Storage scratch = Storage::allocate(kernels::box_scratch_bytes(limit, width_of(coordinates.dtype())));
+  const size_t count = with_coordinate_type(coordinates, [&]<class T>(T) {
+    return kernels::BoxKernels<T>::suppress(kept.data<int32_t>(), rows_of<T>(coordinates), rule,
+                                            scratch.data());
+  });
+  return clone(kept.view(views::region(kept.info(), {0}, {static_cast<int64_t>(count)})));
+}
+
+}  // namespace tensorlane::vision

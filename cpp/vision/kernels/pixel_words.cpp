@@ -1,0 +1,111 @@
+#include "vision/kernels/pixel_words.h"
+
+#include "vision/kernels/lanes.h"
+
+namespace tensorlane::kernels {
+namespace {
+
+using namespace simd;
+
+constexpr U8 kSpreadTriples = {0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11};
+constexpr U8 kDoubled[] = {{0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7},
+                           {0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8}};
+
+// The 16 bytes at `at` in a row of `size`, with zeros for those past its end.
+TL_INLINE U8 load_within(const std::byte* row, size_t at, size_t size) {
+  if (at + 16 <= size) [[likely]]
+    return load<U8>(row + at);
+  return load_partly(row + at, size - at);
+}
+
+// Sixteen words, from a vector for each of their bytes.
+TL_INLINE void store_words(std::byte* to, U8 a, U8 b, U8 c, U8 d) {
+  store(to, zip_low(as<U16>(zip_low(a, b)), as<U16>(zip_low(c, d))));
+  store(to + 16, zip_high(as<U16>(zip_low(a, b)), as<U16>(zip_low(c, d))));
+  store(to + 32, zip_low(as<U16>(zip_high(a, b)), as<U16>(zip_high(c, d))));
+  store(to + 48, zip_high(as<U16>(zip_high(a, b)), as<U16>(zip_high(c, d))));
+}
+
+}  // namespace
+
+void words_from_triples(std::byte* to, const std::byte* from, size_t pixels) {
+  const U8 spread = *opaque(&kSpreadTriples);
+  const size_t size = 3 * pixels;
+  size_t at = 0;
+  for (; at + 52 <= size; at += 48, to += 64) {
+    for (size_t i = 0; i < 4; ++i) store(to + 16 * i, swizzle(load<U8>(from + at + 12 * i), spread));
+  }
+  for (; at < size; at += 12, to += 16) store(to, swizzle(load_within(from, at, size), spread));
+}
+
+void words_from_planes(std::byte* to, const std::array<const std::byte*, 4>& planes, size_t pixels) {
+  const auto [first, second, third, fourth] = planes;
+  for (size_t at = 0; at < pixels; at += 16, to += 64) {
+    store_words(to, load_within(first, at, pixels), load_within(second, at, pixels),
+                load_within(third, at, pixels), load_within(fourth, at, pixels));
+  }
+}
+
+void pixels_from_words(std::byte* to, const std::byte* from, size_t pixels, int channels,
+                       const std::array<uint8_t, 4>& order) {
+  const size_t step = 4 * static_cast<size_t>(channels);
+  std::array<uint8_t, 16> table{};
+#pragma GCC unroll 1
+  for (size_t i = 0; i < step; ++i) table[i] = i / channels * 4 + order[i % channels];
+  const U8 pick = load<U8>(table.data());
+  const std::byte* end = to + pixels * channels;
+  size_t at = 0;
+  for (; end - to >= 64; at += 64, to += 4 * step) {
+    for (size_t i = 0; i < 4; ++i) store(to + i * step, swizzle(load<U8>(from + at + 16 * i), pick));
+  }
+  for (; at < 4 * pixels; at += 16) {
+    const U8 last = swizzle(load_within(from, at, 4 * pixels), pick);
+    const size_t bytes = std::min<size_t>(step, end - to);
+    std::memcpy(to, &last, bytes);
+    to += bytes;
+  }
+}
+
+void words_from_yuv(std::byte* to, const std::array<const std::byte*, 3>& planes, size_t pixels, int phase,
+                    const YuvWeights& weights) {
+  const auto [luma_row, u_row, v_row] = planes;
+  const YuvWeights w = weights;  // Stores cannot alias a copy.
+  const U8 doubled = kDoubled[phase];
+  const size_t chroma_size = (pixels + phase + 1) / 2;
+  for (size_t at = 0; at < pixels; at += 16, to += 64) {
+    const U8 luma = load_within(luma_row, at, pixels);
+    const U8 u_bytes = swizzle(load_within(u_row, at / 2, chroma_size), doubled);
+    const U8 v_bytes = swizzle(load_within(v_row, at / 2, chroma_size), doubled);
+    I32 rgb[3][4];
+    for (int i = 0; i < 4; ++i) {
+      const auto quarter = [&](U8 bytes) {
+        const U16 half = i < 2 ? widen_low(bytes) : widen_high(bytes);
+        return as<I32>(i % 2 == 0 ? widen_low(half) : widen_high(half));
+      };
+      const I32 y = quarter(luma) * w.luma;
+      const I32 u = quarter(u_bytes);
+      const I32 v = quarter(v_bytes);
+      rgb[0][i] = (y + v * w.red_v + w.constants[0]) >> YuvWeights::kFractionBits;
+      rgb[1][i] = (y + u * w.green_u + v * w.green_v + w.constants[1]) >> YuvWeights::kFractionBits;
+      rgb[2][i] = (y + u * w.blue_u + w.constants[2]) >> YuvWeights::kFractionBits;
+    }
+    const auto bytes = [](const I32* c) {
+      return narrow<U8>(narrow<I16>(c[0], c[1]), narrow<I16>(c[2], c[3]));
+    };
+    store_words(to, bytes(rgb[0]), bytes(rgb[1]), bytes(rgb[2]), luma);
+  }
+}
+
+void gray_words(std::byte* to, const std::byte* from, size_t pixels, bool is_bgr) {
+  const I32 low_byte = splat<I32>(opaque(0xFF));
+  const I32 first = splat<I32>(is_bgr ? 7471 : 19595);
+  const I32 third = splat<I32>(is_bgr ? 19595 : 7471);
+  for (size_t at = 0; at < 4 * pixels; at += 16) {
+    const auto words = as<I32>(load_within(from, at, 4 * pixels));
+    const I32 sum =
+        (words & low_byte) * first + (words >> 8 & low_byte) * 38470 + (words >> 16 & low_byte) * third;
+    store(to + at, (sum + 0x8000) >> 16);
+  }
+}
+
+}  // namespace tensorlane::kernels

@@ -1,0 +1,165 @@
+#include "vision/preprocess.h"
+
+#include <cmath>
+
+#include "core/error.h"
+#include "core/views.h"
+#include "ops/copy.h"
+
+namespace tensorlane::vision {
+namespace {
+
+int count_of(Channels channels) { return channels == Channels::Gray ? 1 : 3; }
+
+double finite(std::string_view name, double value) {
+  if (!std::isfinite(value)) fail(ErrorCode::InvalidArgument, "{} must be finite, got {}", name, value);
+  return value;
+}
+
+double for_channel(std::string_view name, const PerChannel& values, int channel, Channels channels,
+                   double fallback) {
+  if (!values) return fallback;
+  if (values->size() != 1 && std::ssize(*values) != count_of(channels)) {
+    fail(ErrorCode::InvalidArgument, "{} has {} values, but channels '{}' takes {}", name, values->size(),
+         kChannelsNames[static_cast<size_t>(channels)], channels == Channels::Gray ? "1" : "1 or 3");
+  }
+  return finite(name, (*values)[values->size() == 1 ? 0 : channel]);
+}
+
+// The normalisation is folded, in float64, into one multiplication and one addition.
+ChannelRule rule_for(int channel, const PreprocessOptions& options, const Quantization* quantization) {
+  if ((options.mean || options.std) && !options.scale) {
+    fail(ErrorCode::InvalidArgument,
+         "mean and std need scale, which gives their units: 1 / 255 if pixels run from 0 to 1, or 1 if to "
+         "255");
+  }
+  const double deviation = for_channel("std", options.std, channel, options.channels, 1);
+  if (deviation == 0)
+    fail(ErrorCode::InvalidArgument, "std must not be zero, since pixels are divided by it");
+  // The bias is never -0, so that black has the same sign on every route, even under a negative gain.
+  const double mean = for_channel("mean", options.mean, channel, options.channels, 0);
+  ChannelRule rule{.source = channel,
+                   .gain = static_cast<float>(finite("scale", options.scale.value_or(1)) / deviation),
+                   .bias = static_cast<float>(-mean / deviation) + 0.0F};
+  if (quantization != nullptr) {
+    const size_t at = quantization->axis ? channel : 0;
+    rule.quantization_scale = quantization->scales[at];
+    rule.zero_point = static_cast<float>(quantization->zero_points[at]);
+  }
+  return rule;
+}
+
+Shape shape_of(const Frame& frame, const PreprocessOptions& options) {
+  const int channels = count_of(options.channels);
+  return options.layout == InputLayout::Nchw ? Shape{1, channels, frame.height, frame.width}
+                                             : Shape{1, frame.height, frame.width, channels};
+}
+
+// The tensor to write to, with its batch axis.
+Tensor result_for(const Shape& shape, const PreprocessOptions& options) {
+  const std::optional<Tensor>& out = options.out;
+  const DType dtype = options.dtype.value_or(out ? out->dtype() : DType::Float32);
+  if (!is_computable(dtype) || dtype == DType::Bool)
+    fail(ErrorCode::DType, "dtype {} cannot hold pixels; use float32, float16, uint8 or int8", dtype);
+  if (!out) return Tensor::empty(dtype, shape).with_quantization(options.quantization);
+  const Tensor result = out->rank() == 3 ? out->view(views::expand_dims(out->info(), {0})) : *out;
+  // A wrong shape is reported as the caller gave it.
+  (result.shape() == shape ? result : *out).with_quantization(nullptr).require_output(dtype, shape);
+  if (options.quantization && !same_quantization(options.quantization, result.info().quantization))
+    fail(ErrorCode::DType, "out does not have the quantization that was asked for; make it with the same");
+  return result;
+}
+
+Tensor part_of(const Tensor& nhwc, int64_t left, int64_t top, int64_t right, int64_t bottom) {
+  return nhwc.view(views::region(nhwc.info(), {0, top, left, 0}, {1, bottom, right, nhwc.shape()[3]}));
+}
+
+// Puts the fill through the same arithmetic as a pixel.
+Tensor fill_pixel(std::array<float, 3> fill, std::span<const ChannelRule> rules, DType dtype) {
+  const Shape shape{1, 1, 1, std::ssize(rules)};
+  const Tensor given(TensorInfo::dense(DType::Float32, shape), Storage::borrow(fill.data(), sizeof(fill)));
+  Tensor pixel = Tensor::empty(dtype, shape);
+  resample(Source::batch(given), {.picture = {0, 0, 1, 1}, .rules = rules}, pixel);
+  return pixel;
+}
+
+void pad(const Tensor& nhwc, const Tensor& pixel) {
+  if (nhwc.strides()[3] != 1 || nhwc.size() == 0) return assign(nhwc, pixel);
+  // Copying a row is faster than repeating a short pixel.
+  const Tensor row = Tensor::empty(nhwc.dtype(), {nhwc.shape()[2], nhwc.shape()[3]});
+  assign(row, pixel);
+  assign(nhwc, row);
+}
+
+void paint(Source source, const Frame& frame, const PreprocessOptions& options,
+           const Quantization* quantization, const Tensor& nhwc) {
+  std::array<ChannelRule, 3> rule_storage;
+  std::array<float, 3> fill{};
+  const std::span rules(rule_storage.data(), count_of(options.channels));
+  for (int channel = 0; channel < std::ssize(rules); ++channel) {
+    rules[channel] = rule_for(channel, options, quantization);
+    fill[channel] = static_cast<float>(for_channel("fill", options.fill, channel, options.channels, 0));
+  }
+
+  const auto& [crop, quarter_turns, picture] = frame.transform;
+  const int64_t left = std::max<int64_t>(picture.x, 0);
+  const int64_t top = std::max<int64_t>(picture.y, 0);
+  const int64_t right = std::min<int64_t>(picture.x + picture.width, frame.width);
+  const int64_t bottom = std::min<int64_t>(picture.y + picture.height, frame.height);
+  std::optional<Tensor> padding;
+  if (right - left < frame.width || bottom - top < frame.height)
+    padding = fill_pixel(fill, rules, nhwc.dtype());
+
+  const bool is_colored = source.channels > 1;
+  const bool to_gray = is_colored && options.channels == Channels::Gray;
+  for (ChannelRule& rule : rules) {
+    if (source.is_bgr != (options.channels == Channels::Bgr)) rule.source = 2 - rule.source;
+    if (!is_colored || to_gray) rule.source = 0;
+  }
+  source.crop(crop);
+  source.rotate_clockwise(quarter_turns);
+  resample(
+      source,
+      {options.filter, {picture.x - left, picture.y - top, picture.width, picture.height}, rules, to_gray},
+      part_of(nhwc, left, top, right, bottom));
+
+  if (!padding) return;
+  pad(part_of(nhwc, 0, 0, frame.width, top), *padding);
+  pad(part_of(nhwc, 0, top, left, bottom), *padding);
+  pad(part_of(nhwc, right, top, frame.width, bottom), *padding);
+  pad(part_of(nhwc, 0, bottom, frame.width, frame.height), *padding);
+}
+
+}  // namespace
+
+Shape preprocessed_shape(const Source& source, const PreprocessOptions& options) {
+  return shape_of(frame_for(source.width, source.height, options.framing), options);
+}
+
+Preprocessed preprocess(const Source& source, const PreprocessOptions& options) {
+  const Frame frame = frame_for(source.width, source.height, options.framing);
+  Tensor result = result_for(shape_of(frame, options), options);
+
+  const bool is_planar = options.layout == InputLayout::Nchw;
+  const Quantization* quantization = result.info().quantization.get();
+  if (quantization != nullptr && quantization->axis && *quantization->axis != (is_planar ? 1 : 3)) {
+    fail(ErrorCode::Unsupported,
+         "quantization must be for the whole tensor or along the channels, not axis {}", *quantization->axis);
+  }
+  const Tensor levels = result.with_quantization(nullptr);
+  const Tensor nhwc = is_planar ? levels.view(views::move_axis(levels.info(), 1, 3)) : levels;
+  const bool is_aliased = options.out && source.overlaps(nhwc);
+  const Tensor canvas = is_aliased ? Tensor::empty(nhwc.dtype(), nhwc.shape()) : nhwc;
+  paint(source, frame, options, quantization, canvas);
+  if (is_aliased) assign(nhwc, canvas);
+  return {options.out.value_or(std::move(result)), frame.transform};
+}
+
+Tensor from_pixels(const Source& source) {
+  PreprocessOptions options;
+  options.layout = InputLayout::Nhwc;
+  options.dtype = DType::UInt8;
+  return reshape(preprocess(source, options).tensor, {source.height, source.width, 3});
+}
+
+}  // namespace tensorlane::vision

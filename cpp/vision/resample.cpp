@@ -1,0 +1,231 @@
+#include "vision/resample.h"
+
+#include <bit>
+#include <memory>
+#include <vector>
+
+#include "kernels/rearrange/copy.h"
+#include "kernels/threads/parallel.h"
+#include "vision/kernels/blend_rows.h"
+#include "vision/kernels/filter_columns.h"
+#include "vision/kernels/filter_fixed_point.h"
+#include "vision/resample_plan.h"
+#include "vision/row_reader.h"
+
+namespace tensorlane::vision {
+namespace {
+
+using kernels::Arithmetic;
+using kernels::AxisResize;
+using kernels::Weight;
+
+// One thread's scratch, and the work on a row. Only the constructor allocates.
+class RowMaker {
+ public:
+  explicit RowMaker(const ResamplePlan& plan)
+      : plan_(plan),
+        reader_(plan.source, plan.resampling.to_gray && !plan.mixes_gray()),
+        slots_(plan.rows.widest + (plan.arithmetic == Arithmetic::Float ? 0 : kernels::kRowsAtOnce - 1)),
+        // One spare channel, which the filters for three write when there are two.
+        ring_(Storage::allocate(4 * static_cast<int64_t>(plan.pitch) * (plan.channels + 1) * slots_)),
+        held_(zeroed(8 * int64_t{slots_})),
+        window_(Storage::allocate(int64_t{sizeof(std::byte*)} * slots_)) {
+    if (plan.arithmetic == Arithmetic::FixedPoint)
+      pairs_ = Storage::allocate(kernels::fixed_point_scratch_bytes(plan.source.width, plan.lanes));
+    if (plan.stores_directly()) return;
+    const int64_t staged = static_cast<int64_t>(plan.pitch) * plan.results;
+    blended_ = zeroed(4 * staged);
+    if (!plan.converter.is_identity())
+      converted_ = Storage::allocate(std::max(width_of(plan.dtype), 4) * staged);
+  }
+
+  void make(int64_t item, int y) {
+    const ResamplePlan& plan = plan_;
+    target_ = plan.target.from(0, y).data + static_cast<ptrdiff_t>(item) * plan.target.item_stride;
+    if (plan.route == Route::Copy) return copy(item, y);
+    if (plan.route == Route::Ring) {
+      blend(item, y);
+    } else {
+      filter_at_once(item, y);
+    }
+    if (!plan.stores_directly()) store();
+  }
+
+ private:
+  float* floats_of(int channel) const {
+    if (plan_.stores_directly())
+      return reinterpret_cast<float*>(target_ + channel * plan_.target.channel_stride);
+    return blended_.as<float>() + channel * plan_.pitch;
+  }
+
+  void copy(int64_t item, int y) {
+    std::array<uint8_t, 4> order{};
+    for (int channel = 0; channel < plan_.results; ++channel) order[channel] = plan_.rule(channel).source;
+    kernels::pixels_from_words(target_, reader_.read(item, plan_.rows.taps.first[y])[0], plan_.width,
+                               plan_.results, order);
+  }
+
+  void filter_at_once(int64_t item, int y) {
+    const kernels::Taps& taps = plan_.rows.taps;
+    const Weight* weights = taps.weights + y * taps.stride;
+    kernels::FusedRow job{};
+    if (taps.count[y] == 2) reader_.load_two(item, taps.first[y]);
+    job.rows[0] = reader_.read(item, taps.first[y])[0];
+    job.rows[1] = taps.count[y] == 2 ? reader_.read(item, taps.first[y] + 1)[0] : job.rows[0];
+    job.row_weights = {weights[0], taps.count[y] == 2 ? weights[1] : 0};
+    for (int channel = 0; channel < 3; ++channel) {
+      const ChannelRule rule = plan_.rule(channel);
+      job.to[rule.source] = floats_of(channel);
+      job.gains[rule.source] = rule.gain;
+      job.biases[rule.source] = rule.bias;
+    }
+    if (plan_.route == Route::OneByOne) return kernels::pick_samples(job, plan_.lanes, plan_.width);
+    kernels::filter_two_by_two(job, plan_.lanes, plan_.shorts, plan_.width);
+  }
+
+  void blend(int64_t item, int y) {
+    const ResamplePlan& plan = plan_;
+    const kernels::Taps& taps = plan.rows.taps;
+    auto* window = window_.as<const std::byte*>();
+    for (int i = 0; i < taps.count[y]; ++i) window[i] = filtered_row(item, taps.first[y] + i);
+    for (int channel = 0; channel < plan.results; ++channel) {
+      const ChannelRule rule = plan.rule(channel);
+      kernels::blend_rows(floats_of(channel), plan.width, plan.arithmetic,
+                          {window, 4 * plan.pitch * rule.source, taps.weights + y * taps.stride,
+                           taps.count[y], plan.column_counts.as<float>(), rule.gain, rule.bias});
+    }
+  }
+
+  std::byte* slot_of(int y) const {
+    return ring_.data() + y % slots_ * (plan_.channels + 1) * 4 * plan_.pitch;
+  }
+
+  // Marks a row as being in the ring, and returns whether it was already.
+  bool hold(int64_t item, int y) {
+    const int64_t key = item * plan_.source.height + y + 1;
+    return std::exchange(held_.as<int64_t>()[y % slots_], key) == key;
+  }
+
+  const std::byte* filtered_row(int64_t item, int y) {
+    if (hold(item, y)) return slot_of(y);
+    if (plan_.arithmetic == Arithmetic::Float) {
+      filter_in_floats(item, y);
+    } else {
+      filter_in_fixed_point(item, y);
+    }
+    return slot_of(y);
+  }
+
+  void filter_in_floats(int64_t item, int y) {
+    const ResamplePlan& plan = plan_;
+    const size_t channel_bytes = 4 * plan.pitch;
+    std::byte* row = slot_of(y);
+    const PlaneRows words = reader_.read(item, y);
+    const bool is_float = plan.source.dtype == DType::Float32;
+    for (int channel = 0, plane = 0; channel < plan.channels; channel += is_float ? 1 : 4, ++plane) {
+      const kernels::ColumnFilter filter =
+          is_float ? kernels::float_filter(plan.lanes.count)
+                   : kernels::byte_filter(std::min(plan.channels - channel, 4), plan.lanes.count);
+      filter(row + channel * channel_bytes, words[plane], plan.lanes);
+    }
+    if (plan.mixes_gray()) mix_gray(row, channel_bytes);
+  }
+
+  // This row and the next three. Past the end, the last is repeated.
+  void filter_in_fixed_point(int64_t item, int y) {
+    static_assert(kernels::kRowsAtOnce <= kKeptRows);
+    const ResamplePlan& plan = plan_;
+    const auto row_at = [&](int i) { return std::min(y + i, plan.rows.end - 1); };
+    std::array<PlaneRows, kernels::kRowsAtOnce> words;
+    for (int i = 0; i < kernels::kRowsAtOnce; ++i) {
+      hold(item, row_at(i));
+      words[i] = reader_.read(item, row_at(i));
+    }
+    kernels::FixedPointRows rows{{}, static_cast<size_t>(plan.source.width), {}, 0, pairs_.data()};
+    for (int channel = 0; channel < plan.channels; channel += 4) {
+      rows.channels = std::min(plan.channels - channel, 4);
+      for (int i = 0; i < kernels::kRowsAtOnce; ++i) {
+        rows.from[i] = words[i][channel / 4];
+        rows.to[i] = slot_of(row_at(i)) + channel * 4 * plan.pitch;
+      }
+      kernels::filter_fixed_point(rows, plan.lanes);
+    }
+  }
+
+  void mix_gray(std::byte* row, size_t channel_bytes) const {
+    static constexpr auto kLuma = std::bit_cast<std::array<Weight, 3>>(std::array{0.299F, 0.587F, 0.114F});
+    std::array<const std::byte*, 3> colors = {row, row + channel_bytes, row + 2 * channel_bytes};
+    if (plan_.source.is_bgr) std::swap(colors[0], colors[2]);
+    kernels::blend_rows(reinterpret_cast<float*>(row), plan_.pitch, Arithmetic::Float,
+                        {colors.data(), 0, kLuma.data(), 3});
+  }
+
+  void store() const {
+    const ResamplePlan& plan = plan_;
+    for (int channel = 0; channel < std::ssize(plan.resampling.rules); ++channel) {
+      const ChannelRule rule = plan.rule(channel);
+      if (rule.quantization_scale != 0)
+        kernels::quantize_row(floats_of(channel), plan.width, rule.quantization_scale, rule.zero_point);
+    }
+    if (plan.stores_pixels()) {
+      kernels::round_to_words(converted_.data(), blended_.as<float>(), plan.pitch, plan.results,
+                              static_cast<float>(lowest_of(plan.dtype)));
+      return kernels::pixels_from_words(target_, converted_.data(), plan.width, plan.results, {0, 1, 2, 3});
+    }
+    const size_t channels = plan.resampling.argmax ? 1 : plan.results;
+    if (plan.resampling.argmax) kernels::argmax_rows(blended_.as<float>(), plan.pitch, plan.results);
+    std::byte* rows = blended_.data();
+    if (!plan.converter.is_identity()) {
+      plan.converter(converted_.data(), rows, channels * plan.pitch);
+      rows = converted_.data();
+    }
+    const int width = width_of(plan.dtype);
+    kernels::copy_plane({target_, plan.target.channel_stride, plan.target.column_stride},
+                        {rows, static_cast<ptrdiff_t>(plan.pitch) * width, width}, channels, plan.width,
+                        width);
+  }
+
+  const ResamplePlan& plan_;
+  RowReader reader_;
+  std::byte* target_ = nullptr;  // The row that is being made.
+  int slots_;
+  Storage ring_;
+  Storage held_;  // Which row each slot of the ring holds, or zero.
+  Storage window_;
+  Storage pairs_;
+  Storage blended_;
+  Storage converted_;
+};
+
+}  // namespace
+
+void resample(Source source, const Resampling& resampling, const Tensor& target) {
+  const auto axis = [](int from, int64_t to, int64_t start, int64_t count) {
+    return AxisResize{from, static_cast<int>(to), static_cast<int>(-start), static_cast<int>(count)};
+  };
+  const PixelRegion& picture = resampling.picture;
+  AxisResize across = axis(source.width, picture.width, picture.x, target.shape()[2]);
+  AxisResize down = axis(source.height, picture.height, picture.y, target.shape()[1]);
+  Raster raster = Raster::of(target);
+  // Pillow shrinks a very tall image vertically first, which changes what it rounds.
+  if (is_pillow(resampling.filter) && down.from > int64_t{100} * across.from && down.to < down.from) {
+    source.transpose();
+    raster.transpose();
+    std::swap(across, down);
+  }
+
+  const ResamplePlan plan(source, resampling, across, down, raster, target.dtype(), target.shape()[0]);
+  const int64_t rows = target.shape()[0] * down.count;
+  const int64_t bands = plan.bands;
+  std::vector<std::unique_ptr<RowMaker>> makers(bands == 1 ? 1 : kernels::thread_count());
+  for (auto& maker : makers) maker = std::make_unique<RowMaker>(plan);
+  const auto make_bands = [&](int64_t begin, int64_t end, int thread) {
+    for (int64_t row = rows * begin / bands; row < rows * end / bands; ++row)
+      makers[thread]->make(row / down.count, static_cast<int>(row % down.count));
+  };
+  // A loader may throw, which a task may not.
+  if (bands == 1) return make_bands(0, 1, 0);
+  kernels::parallel_for(bands, 1, make_bands);
+}
+
+}  // namespace tensorlane::vision

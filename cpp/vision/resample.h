@@ -1,0 +1,42 @@
+#pragma once
+
+// The one pass behind every image op. A source row is decoded and filtered horizontally when a row of
+// results first needs it, and is kept in a ring that is as tall as the filter. Each row of results is blended
+// from the ring, normalised, converted and stored. Rows that the filter skips are never read.
+
+#include <span>
+
+#include "core/tensor.h"
+#include "vision/kernels/taps.h"
+#include "vision/source.h"
+
+namespace tensorlane::vision {
+
+using kernels::Filter;
+
+// A channel of the result is a channel of the resized source, times `gain`, plus `bias`.
+struct ChannelRule {
+  int source = 0;
+  float gain = 1;
+  float bias = -0.0F;
+  float quantization_scale = 0;  // Zero for none.
+  float zero_point = 0;
+};
+
+struct Resampling {
+  Filter filter = Filter::Nearest;
+  // The size that the whole source is resized to, and where that lies in the target, which it covers.
+  PixelRegion picture{};
+  // By default, each channel as it is.
+  std::span<const ChannelRule> rules = {};
+  // The first three channels become one, of grey.
+  bool to_gray = false;
+  // The target's one int32 channel is the position of the largest.
+  bool argmax = false;
+};
+
+// `target` is [items, rows, columns, channels] with any strides, and does not overlap the source. An integer
+// dtype rounds halves to even, and saturates.
+void resample(Source source, const Resampling& resampling, const Tensor& target);
+
+}  // namespace tensorlane::vision

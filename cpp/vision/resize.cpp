@@ -1,0 +1,70 @@
+#include "vision/resize.h"
+
+#include "core/error.h"
+#include "core/views.h"
+#include "ops/copy.h"
+
+namespace tensorlane::vision {
+namespace {
+
+Shape resized_shape(Shape shape, const ImageAxes& axes, int64_t width, int64_t height) {
+  shape[axes.rows + 1] = checked_side("width", width);
+  shape[axes.rows] = checked_side("height", height);
+  return shape;
+}
+
+// Both are [items, rows, columns, channels].
+void resample_whole(const Tensor& from, const Tensor& to, Filter filter, bool argmax = false) {
+  if (to.size() == 0) return;
+  const bool is_readable = from.dtype() == DType::UInt8 || from.dtype() == DType::Float32;
+  const Tensor pixels = is_readable ? from : astype(from, DType::Float32);
+  resample(Source::batch(pixels),
+           {.filter = filter, .picture = {0, 0, to.shape()[2], to.shape()[1]}, .argmax = argmax}, to);
+}
+
+// Picking needs no arithmetic, so the bytes of an element travel as so many channels.
+void pick_nearest(const Tensor& from, const Tensor& to, Filter filter) {
+  const auto bytes_of = [](const Tensor& t) { return t.view(views::bitcast(t.info(), DType::UInt8)); };
+  const bool is_dense = to.info().is_contiguous();
+  const Tensor picked = is_dense ? to : Tensor::empty(to.dtype(), to.shape());
+  resample_whole(bytes_of(contiguous(from)), bytes_of(picked), filter);
+  if (!is_dense) assign(to, picked);
+}
+
+}  // namespace
+
+Tensor resize(const Tensor& t, int64_t width, int64_t height, Filter filter,
+              std::optional<ImageLayout> layout) {
+  t.require_computable();
+  const DType dtype = t.dtype();
+  const bool is_filtered = dtype == DType::UInt8 || (is_float(dtype) && dtype != DType::Float64);
+  if (!is_filtered && filter != Filter::Nearest && filter != Filter::PillowNearest) {
+    fail(ErrorCode::DType,
+         "filter '{}' does not take {}; convert it with astype('float32'), or use 'nearest'",
+         kernels::kFilterNames[static_cast<size_t>(filter)], dtype);
+  }
+  const ImageAxes axes = ImageAxes::of(t.shape(), layout);
+  Tensor result = Tensor::empty(dtype, resized_shape(t.shape(), axes, width, height));
+  const Tensor from = t.view(axes.as_nhwc(t.info()));
+  const Tensor to = result.view(axes.as_nhwc(result.info()));
+  if (is_filtered) {
+    resample_whole(from, to, filter);
+  } else {
+    pick_nearest(from, to, filter);
+  }
+  return result;
+}
+
+Tensor resize_argmax(const Tensor& t, int64_t width, int64_t height, std::optional<ImageLayout> layout) {
+  t.require_computable();
+  const ImageAxes axes = ImageAxes::of(t.shape(), layout.value_or(ImageLayout::Hwc));
+  Shape shape = resized_shape(t.shape(), axes, width, height);
+  if (shape[*axes.channels] == 0) fail(ErrorCode::Shape, "shape {} has no channel to pick", t.shape());
+  shape[*axes.channels] = 1;
+  const Tensor labels = Tensor::empty(DType::Int32, shape);
+  resample_whole(t.view(axes.as_nhwc(t.info())), labels.view(axes.as_nhwc(labels.info())), Filter::Bilinear,
+                 true);
+  return labels.view(views::select(labels.info(), *axes.channels, 0));
+}
+
+}  // namespace tensorlane::vision
