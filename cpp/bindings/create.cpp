@@ -10,7 +10,7 @@
 namespace tensorlane::bindings {
 namespace {
 
-// Values as flatten() in js/src/nested.ts passes them: in three arguments, from `first` on.
+// Values as flatten() in js/src/tensor/nested.ts passes them: in three arguments, from `first` on.
 struct FlatValues {
   FlatValues(const Call& call, size_t first)
       : values(call.arg(first, "each value")),

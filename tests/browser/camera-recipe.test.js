@@ -1,5 +1,5 @@
 const { dirname } = require('node:path');
-const { recipeSource } = require('../js/doc-recipes.js');
+const { recipeSource } = require('../js/support/doc-recipes.js');
 const { useBrowser } = require('./harness.js');
 
 const browser = useBrowser('chromium');

@@ -1,5 +1,5 @@
 const { dirname } = require('node:path');
-const cases = require('../js/runtime-cases.js');
+const cases = require('../js/interop/runtime-cases.js');
 const { useBrowser } = require('./harness.js');
 
 const browser = useBrowser('chromium');

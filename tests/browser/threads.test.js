@@ -1,4 +1,4 @@
-const { splitOps } = require('../js/split-ops.js');
+const { splitOps } = require('../js/runtime/split-ops.js');
 const { BROWSERS, useBrowser } = require('./harness.js');
 
 /** Asks for three threads, and lists the ops whose bytes then differ from those on one. */

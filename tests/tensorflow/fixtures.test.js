@@ -1,6 +1,6 @@
 // The fixtures were written by TensorFlow 2.19. `npm run test:tensorflow` checks that, and with --update writes them.
 const fs = require('node:fs');
-const { tfrecordFile } = require('../js/files/helpers.js');
+const { tfrecordFile } = require('../js/io/helpers.js');
 const { COMPRESSIONS, ROWS, encodeRow, fixturePath, readRows } = require('./rows.js');
 
 test.each(COMPRESSIONS)("reads TensorFlow's file with compression %s", async (compression) => {

@@ -1,6 +1,6 @@
 // Exchanges files with a real TensorFlow. Only `npm run test:tensorflow` runs this.
 const fs = require('node:fs');
-const { tfrecordFile, useFolder } = require('../js/files/helpers.js');
+const { tfrecordFile, useFolder } = require('../js/io/helpers.js');
 const { python } = require('../reference/python.js');
 const { Random } = require('../reference/random.js');
 const { COMPRESSIONS, ROWS, encodeRow, fixturePath, readRows } = require('./rows.js');

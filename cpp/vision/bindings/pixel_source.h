@@ -10,7 +10,7 @@
 namespace tensorlane::bindings {
 
 // An image argument. Arrays that are not on the heap stay in JavaScript, which copies in the parts that are
-// asked for: see js/src/image/source.ts.
+// asked for: see js/src/vision/source.ts.
 class PixelSource final : private vision::Loader {
  public:
   explicit PixelSource(const Value& source) : source_(read(source)) {

@@ -6,26 +6,26 @@ import { CommandError } from '../lib/process.mjs';
 
 /** Each section, and the files of js/src whose names it holds. The first pattern that matches decides. */
 const SECTIONS = Object.entries({
-  'Creating tensors': /^(create|generate)$/,
-  Inspecting: /^methods\/inspect$/,
-  'Reading and writing elements': /^methods\/read$/,
-  Views: /^methods\/views$/,
-  'Copies and casts': /^methods\/copy$/,
-  'Quantizing and normalising': /^methods\/quantize$/,
-  'Arithmetic and logic': /^methods\/elementwise$/,
-  'Math functions': /^methods\/math$/,
-  Reductions: /^methods\/reduce$/,
-  Sorting: /^methods\/sort$/,
-  'Matrix products': /^methods\/matmul$/,
-  'Joining, gathering and padding': /^methods\/rearrange$/,
-  Images: /^image\//,
-  'Boxes and labels': /^(boxes|labels)$/,
+  'Creating tensors': /^tensor\/(create|generate)$/,
+  Inspecting: /^tensor\/methods\/inspect$/,
+  'Reading and writing elements': /^tensor\/methods\/read$/,
+  Views: /^tensor\/methods\/views$/,
+  'Copies and casts': /^tensor\/methods\/copy$/,
+  'Quantizing and normalising': /^tensor\/methods\/quantize$/,
+  'Arithmetic and logic': /^tensor\/methods\/elementwise$/,
+  'Math functions': /^tensor\/methods\/math$/,
+  Reductions: /^tensor\/methods\/reduce$/,
+  Sorting: /^tensor\/methods\/sort$/,
+  'Matrix products': /^tensor\/methods\/matmul$/,
+  'Joining, gathering and padding': /^tensor\/methods\/rearrange$/,
+  'Boxes and labels': /^(vision\/boxes|tensor\/labels)$/,
+  Images: /^vision\//,
   Files: /^io\//,
-  'Runtimes and workers': /^interop\//,
-  'Layout without data': /^(info|layout-types)$/,
-  'Lifetime, memory and threads': /^(tensor|scope|memory|threads)$|^runtime\//,
-  Errors: /^errors$/,
-  Dtypes: /^dtypes$/,
+  'Runtimes and workers': /^interop\/|^tensor\/methods\/message$/,
+  'Layout without data': /^tensor\/(info|storage-options)$/,
+  Errors: /^runtime\/errors$/,
+  Dtypes: /^runtime\/dtypes$/,
+  'Lifetime, memory and threads': /^runtime\//,
 });
 
 const INTRODUCTION = `# API reference
@@ -161,7 +161,8 @@ export async function apiReference(exported) {
     );
     // The types of dtypes are in most signatures, and would crowd out the rest.
     const related = entries.filter(
-      (other) => isType(other) && other.module !== 'dtypes' && other !== entry && words.has(other.name),
+      (other) =>
+        isType(other) && other.module !== 'runtime/dtypes' && other !== entry && words.has(other.name),
     );
     return [
       `### \`${name}\``,

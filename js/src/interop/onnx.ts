@@ -1,7 +1,7 @@
-import type { DType } from '../dtypes.js';
-import { TensorError } from '../errors.js';
-import type { Tensor } from '../tensor.js';
-import { flatStrings, importElements, requireTensor } from './elements.js';
+import type { DType } from '../runtime/dtypes.js';
+import { TensorError } from '../runtime/errors.js';
+import type { Tensor } from '../runtime/handle.js';
+import { flatStrings, importElements, requireTensor } from '../tensor/flat-elements.js';
 
 const sharedDTypes: readonly string[] = [
   'bool',

@@ -1,8 +1,8 @@
-import type { DType } from '../dtypes.js';
-import { TensorError } from '../errors.js';
+import type { DType } from '../runtime/dtypes.js';
+import { TensorError } from '../runtime/errors.js';
 import { callAs } from '../runtime/call.js';
-import type { Tensor } from '../tensor.js';
-import { importElements, requireTensor } from './elements.js';
+import type { Tensor } from '../runtime/handle.js';
+import { importElements, requireTensor } from '../tensor/flat-elements.js';
 
 /** The dtypes that TensorFlow.js has too. */
 export type TfjsDType = 'bool' | 'int32' | 'float32' | 'string';

@@ -1,9 +1,9 @@
-import { TensorError } from '../errors.js';
-import { TensorInfo } from '../info.js';
-import type { Tensor } from '../tensor.js';
+import { TensorError } from '../runtime/errors.js';
+import { TensorInfo } from '../tensor/info.js';
+import type { Tensor } from '../runtime/handle.js';
 import { quoted, readOptions, refuseArgument } from './checks.js';
 import type { Source } from './source.js';
-import { readStored, type StoredRange } from './stored.js';
+import { readStored, type StoredRange } from './file-elements.js';
 import { readKeys, type ReadOptions } from './watcher.js';
 
 /** An open .npz or safetensors file. It holds its source and no tensor, so there is nothing to dispose. */

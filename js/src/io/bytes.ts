@@ -1,7 +1,7 @@
 // What the formats share for handling bytes and the text in them.
 
 import { strFromU8, strToU8 } from 'fflate';
-import { TensorError } from '../errors.js';
+import { TensorError } from '../runtime/errors.js';
 import { ArrayArgument } from '../runtime/arguments.js';
 import { callAs } from '../runtime/call.js';
 import { isBuffer } from '../runtime/typed-arrays.js';
@@ -18,7 +18,7 @@ export function bytesOf(op: string, name: string, value: unknown): Uint8Array {
   return new ArrayArgument(value).bytes;
 }
 
-export const fieldsOf = (bytes: Uint8Array): DataView =>
+export const dataViewOf = (bytes: Uint8Array): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** Rounded above 2^53, where no size or offset is true anyway. */

@@ -1,6 +1,6 @@
 // Checks of the arguments that never reach C++: sources, records of tensors, and options.
 
-import { TensorError } from '../errors.js';
+import { TensorError } from '../runtime/errors.js';
 import type { Freeable } from '../runtime/disposal.js';
 import { tagOf } from '../runtime/typed-arrays.js';
 

@@ -1,16 +1,16 @@
 // Between records of tensors and tf.train.Example. C++ converts and checks the values.
 
 import { strToU8 } from 'fflate';
-import { tensor, type TensorValues } from '../create.js';
-import type { DType } from '../dtypes.js';
-import { TensorError } from '../errors.js';
+import { tensor, type TensorValues } from '../tensor/create.js';
+import type { DType } from '../runtime/dtypes.js';
+import { TensorError } from '../runtime/errors.js';
 import { maxRank } from '../generated/tables.js';
-import { checkWalkable } from '../nested.js';
+import { checkWalkable } from '../tensor/nested.js';
 import { callAs } from '../runtime/call.js';
 import { defineDisposal, type Freeable } from '../runtime/disposal.js';
 import { dtypeId, dtypeRow, isBuffer, tagOf } from '../runtime/typed-arrays.js';
-import { scope } from '../scope.js';
-import { internals, type Tensor } from '../tensor.js';
+import { scope } from '../runtime/scope.js';
+import { internals, type Tensor } from '../runtime/handle.js';
 import { type Bytes, bytesOf, joinBytes } from './bytes.js';
 import { entriesOf, isText, type Named, quoted, refuseArgument, refuseFormat } from './checks.js';
 import { type Feature, Kind, parseExample, serializeExample } from './example-wire.js';

@@ -2,7 +2,7 @@
 // damage, and engines disagree on gzip files of several members; fflate steps only when it is asked to.
 
 import { Gunzip, Inflate, Unzlib } from 'fflate';
-import { ByteQueue, checksum, fieldsOf, piecesOf, sameBytes } from './bytes.js';
+import { ByteQueue, checksum, dataViewOf, piecesOf, sameBytes } from './bytes.js';
 
 /** How a TFRecord file is compressed: TensorFlow's `'GZIP'` or `'ZLIB'`. */
 export type Compression = 'gzip' | 'zlib';
@@ -101,8 +101,8 @@ export async function* inflateFile(
   }
 
   // The file is whole if it ends with the trailer that its last member's output calls for, and has no more to give.
-  fieldsOf(trailer).setUint32(0, sum, isGzip);
-  if (isGzip) fieldsOf(trailer).setUint32(4, size, true);
+  dataViewOf(trailer).setUint32(0, sum, isGzip);
+  if (isGzip) dataViewOf(trailer).setUint32(4, size, true);
   const cut = 'is cut short or damaged: it does not end with its checksum';
   if (!sameBytes(tail.bytes, trailer)) onFault(cut);
   // Unlike gzip, zlib has one member. Another may follow it and end in the same checksum.

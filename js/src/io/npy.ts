@@ -1,14 +1,20 @@
 // NumPy's .npy: a magic number, a version, the length of a header, that header, and the elements.
 
-import type { TensorInfo } from '../info.js';
+import type { TensorInfo } from '../tensor/info.js';
 import { callAs } from '../runtime/call.js';
-import type { Tensor } from '../tensor.js';
+import type { Tensor } from '../runtime/handle.js';
 import { infoOf } from './archive.js';
-import { type Bytes, bytesOf, fieldsOf, latin1, newBytes } from './bytes.js';
+import { type Bytes, bytesOf, dataViewOf, latin1, newBytes } from './bytes.js';
 import { checkLimit, readOptions, refuseFormat } from './checks.js';
 import { refuseOther } from './lookalike.js';
 import { type FileSource, openSource, readRange, type Source } from './source.js';
-import { decodeStored, readStored, type StoredFormat, type StoredRange, writeStored } from './stored.js';
+import {
+  decodeStored,
+  readStored,
+  type StoredFormat,
+  type StoredRange,
+  writeStored,
+} from './file-elements.js';
 import { readKeys, type ReadOptions } from './watcher.js';
 
 /** Options of `readNpy`. */
@@ -41,7 +47,7 @@ function locateHeader(
   if (size === 0 || !magic.startsWith(latin1(head.subarray(0, magic.length))))
     refuseOther(op, 'a .npy file', head, 'it does not start with the magic number');
   if (size < 12) refuseFormat(op, `the file is cut short: it has only ${size} bytes`);
-  const fields = fieldsOf(head);
+  const fields = dataViewOf(head);
   const [major, minor] = [fields.getUint8(6), fields.getUint8(7)];
   if (major < 1 || major > 3 || minor !== 0)
     refuseFormat(op, `.npy version ${major}.${minor} is unknown; the versions are 1.0, 2.0 and 3.0`);

@@ -1,7 +1,7 @@
 // NumPy's .npz: a zip archive of .npy files.
 
-import { TensorError } from '../errors.js';
-import type { Tensor } from '../tensor.js';
+import { TensorError } from '../runtime/errors.js';
+import type { Tensor } from '../runtime/handle.js';
 import { archiveOf, type Member, type TensorArchive } from './archive.js';
 import { entriesOf, type Named, quoted, readOptions, refuseArgument } from './checks.js';
 import { encodeNpy, readNpyHeader } from './npy.js';

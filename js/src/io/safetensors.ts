@@ -1,14 +1,14 @@
 // safetensors: the length of a JSON header as a uint64, that header, and the elements of all tensors.
 
 import { strToU8 } from 'fflate';
-import type { DType } from '../dtypes.js';
-import { TensorError } from '../errors.js';
+import type { DType } from '../runtime/dtypes.js';
+import { TensorError } from '../runtime/errors.js';
 import { maxRank } from '../generated/tables.js';
 import { callAs } from '../runtime/call.js';
 import { tagOf } from '../runtime/typed-arrays.js';
-import { internals, type Tensor } from '../tensor.js';
+import { internals, type Tensor } from '../runtime/handle.js';
 import { archiveOf, type Member, type TensorArchive } from './archive.js';
-import { decodeText, fieldsOf, latin1, newBytes, uint64At } from './bytes.js';
+import { decodeText, dataViewOf, latin1, newBytes, uint64At } from './bytes.js';
 import {
   checkLimit,
   entriesOf,
@@ -21,7 +21,7 @@ import {
 } from './checks.js';
 import { headBytes, refuseOther } from './lookalike.js';
 import { type FileSource, openSource, readRange, type Source } from './source.js';
-import { writeStored } from './stored.js';
+import { writeStored } from './file-elements.js';
 import { readKeys, type ReadOptions } from './watcher.js';
 
 /** Options of `openSafetensors`. */
@@ -84,7 +84,7 @@ async function readHeader(
   const head = await readRange(op, source, 0, headBytes);
   const expected = 'a safetensors file';
   if (head.length <= lengthBytes) refuseOther(op, expected, head, `it is cut short at ${head.length} bytes`);
-  const length = uint64At(fieldsOf(head), 0);
+  const length = uint64At(dataViewOf(head), 0);
   if (!/^\s*(\{|$)/.test(latin1(head.subarray(lengthBytes))))
     refuseOther(op, expected, head, 'it has no JSON header after its first 8 bytes');
   const room = source.size - lengthBytes;
@@ -227,7 +227,7 @@ export function writeSafetensors<Keys extends object>(
   const text = strToU8(JSON.stringify(Object.fromEntries(header)));
   const dataStart = lengthBytes + Math.ceil(text.length / 8) * 8;
   const file = newBytes(op, dataStart + dataBytes);
-  fieldsOf(file).setUint32(0, dataStart - lengthBytes, true);
+  dataViewOf(file).setUint32(0, dataStart - lengthBytes, true);
   file.fill(0x20, lengthBytes, dataStart).set(text, lengthBytes);
   for (const { about, t, entry } of items) {
     const elements = callAs<Tensor>(about, 'encodeStored', t);

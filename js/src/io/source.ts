@@ -1,6 +1,6 @@
 // One way to read a range of bytes, a Blob or a FileHandle, and one to read any kind of stream.
 
-import { TensorError } from '../errors.js';
+import { TensorError } from '../runtime/errors.js';
 import { ByteQueue, type Bytes, bytesOf, isBytes } from './bytes.js';
 import { can, refuseArgument, refuseFormat } from './checks.js';
 import type { Watcher } from './watcher.js';

@@ -1,12 +1,12 @@
 // Reads a zip archive by ranges: the directory at its end first, then one member at a time.
 
-import { TensorError } from '../errors.js';
-import { checksum, decodeText, fieldsOf, latin1, uint64At } from './bytes.js';
+import { TensorError } from '../runtime/errors.js';
+import { checksum, decodeText, dataViewOf, latin1, uint64At } from './bytes.js';
 import { checkLimit, refuseFormat } from './checks.js';
 import { inflateRaw, mostInflation } from './inflate.js';
 import { headBytes, lookalike, refuseOther } from './lookalike.js';
 import { readRange, type Source } from './source.js';
-import { fixedBytes, Method, overflow32, Signature } from './zip-layout.js';
+import { fixedBytes, Method, overflow32, Signature } from './zip-records.js';
 
 export interface ZipEntry {
   /** Unless `isUtf8`, it is in a code page that the archive does not name, and has one character for each byte. */
@@ -34,7 +34,7 @@ async function readRecord(
   at: number,
 ): Promise<DataView | undefined> {
   if (at < 0 || at + fixedBytes[kind] > source.size) return undefined;
-  const fields = fieldsOf(await readRange(op, source, at, at + fixedBytes[kind]));
+  const fields = dataViewOf(await readRange(op, source, at, at + fixedBytes[kind]));
   return fields.getUint32(0, true) === Signature[kind] ? fields : undefined;
 }
 
@@ -43,12 +43,12 @@ async function findEnd(op: string, source: Source): Promise<[DataView, number]> 
   for (const commentBytes of [0, longestComment]) {
     const start = Math.max(0, source.size - fixedBytes.end - commentBytes);
     const tail = await readRange(op, source, start, source.size);
-    const fields = fieldsOf(tail);
+    const fields = dataViewOf(tail);
     for (let at = tail.length - fixedBytes.end; at >= 0; at--) {
       const isEnd =
         fields.getUint32(at, true) === Signature.end &&
         at + fixedBytes.end + fields.getUint16(at + 20, true) === tail.length;
-      if (isEnd) return [fieldsOf(tail.subarray(at)), start + at];
+      if (isEnd) return [dataViewOf(tail.subarray(at)), start + at];
     }
   }
   const head = await readRange(op, source, 0, headBytes);
@@ -89,7 +89,7 @@ export async function readDirectory(op: string, source: Source, maxHeaderBytes: 
   const [count, start, end] = await findDirectory(op, source);
   checkLimit(op, 'the directory has', end - start, 'maxHeaderBytes', maxHeaderBytes);
   const directory = await readRange(op, source, start, end);
-  const fields = fieldsOf(directory);
+  const fields = dataViewOf(directory);
   const entries: ZipEntry[] = [];
   let claimedBytes = 0;
   for (let at = 0; at < directory.length;) {
@@ -110,7 +110,7 @@ export async function readDirectory(op: string, source: Source, maxHeaderBytes: 
       size: fields.getUint32(at + 24, true),
       headerStart: fields.getUint32(at + 42, true),
     };
-    widen(op, entry, fieldsOf(directory.subarray(nameEnd, extrasEnd)));
+    widen(op, entry, dataViewOf(directory.subarray(nameEnd, extrasEnd)));
     entries.push(entry);
     claimedBytes += fixedBytes.local + entry.packedSize;
     at = extrasEnd + fields.getUint16(at + 32, true);

@@ -1,9 +1,9 @@
 // Writes a zip archive in memory. fflate's own writer has no Zip64, so it stops at 65,535 members.
 
 import { deflateSync, strToU8 } from 'fflate';
-import { TensorError } from '../errors.js';
-import { checksum, fieldsOf, joinBytes } from './bytes.js';
-import { Method, overflow16, overflow32, Signature } from './zip-layout.js';
+import { TensorError } from '../runtime/errors.js';
+import { checksum, dataViewOf, joinBytes } from './bytes.js';
+import { Method, overflow16, overflow32, Signature } from './zip-records.js';
 
 const versionWithZip64 = 45;
 const versionWithDeflate = 20;
@@ -16,7 +16,7 @@ type Field = [bytes: 2 | 4 | 8, value: number];
 
 function record(signature: number, ...fields: Field[]): Uint8Array {
   const bytes = new Uint8Array(fields.reduce((sum, [width]) => sum + width, 4));
-  const view = fieldsOf(bytes);
+  const view = dataViewOf(bytes);
   view.setUint32(0, signature, true);
   let at = 4;
   for (const [width, value] of fields) {

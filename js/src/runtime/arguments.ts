@@ -1,12 +1,12 @@
 // Reads a call's arguments into plain values before anything is locked. This is the only stage at which user
 // code (a getter, a proxy) can run, throw, or call the library again.
 
-import type { DType } from '../dtypes.js';
-import { TensorError } from '../errors.js';
-import { internals, type Tensor } from '../tensor.js';
+import type { DType } from './dtypes.js';
+import { TensorError } from './errors.js';
+import { internals, type Tensor } from './handle.js';
 import type { Cell } from './cell.js';
 import { heapOriginOf } from './heap-arrays.js';
-import { Layout } from './layout.js';
+import { Layout } from './info-slots.js';
 import { dtypeOfView, isBuffer, tagOf } from './typed-arrays.js';
 
 type Binary = ArrayBufferView | ArrayBufferLike;
@@ -81,7 +81,7 @@ export function tooManyEntries(op: string): TensorError {
 }
 
 /** Own entries, and those inherited from a class's getters or from `Object.create(defaults)`. */
-export function fieldsOf(record: object): [string, unknown][] {
+export function entriesOf(record: object): [string, unknown][] {
   const entries: [string, unknown][] = Object.entries(record);
   let parent = Object.getPrototypeOf(record) as object | null;
   // The last prototype is some realm's Object.prototype.
@@ -122,7 +122,7 @@ function readOther(op: string, value: unknown, depth: number): Argument {
   if (ArrayBuffer.isView(value) || isBuffer(value)) return readBinary(value);
   if (tagOf(value) !== 'Object') return new Unsendable(`an object of class ${tagOf(value)}`);
   const record = new Map<string, Argument>();
-  for (const [key, entry] of fieldsOf(value)) record.set(key, readArgument(op, entry, depth + 1));
+  for (const [key, entry] of entriesOf(value)) record.set(key, readArgument(op, entry, depth + 1));
   return record;
 }
 

@@ -2,7 +2,7 @@
 // Instead, cells over a budget spill to ordinary buffers, least recently used first. If their tensors were
 // garbage, the collector takes them; if not, they are copied back on their next use.
 
-import { TensorError } from '../errors.js';
+import { TensorError } from './errors.js';
 import { Cell } from './cell.js';
 import { noteSpill } from './collector-hints.js';
 import { copyOut } from './heap.js';

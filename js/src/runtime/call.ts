@@ -1,6 +1,6 @@
 // The one way into C++: read the arguments, lock and page in the operands, call, unlock, trim the cache.
 
-import { TensorError } from '../errors.js';
+import { TensorError } from './errors.js';
 import { errorCodes } from '../generated/tables.js';
 import { type Argument, readArgument } from './arguments.js';
 import { spillAllBut, trim } from './cache.js';

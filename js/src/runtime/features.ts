@@ -1,6 +1,6 @@
 // Says why the wasm module cannot start on this host.
 
-import { TensorError } from '../errors.js';
+import { TensorError } from './errors.js';
 
 const oldestEngines = 'Chrome 115, Firefox 113, Safari 16.4 or Node 20.16, or newer';
 

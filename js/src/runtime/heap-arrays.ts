@@ -1,6 +1,6 @@
 // Typed arrays over the heap. Each keeps its cell alive, and so does every subarray of it.
 
-import type { AnyTypedArray, DType } from '../dtypes.js';
+import type { AnyTypedArray, DType } from './dtypes.js';
 import type { Cell } from './cell.js';
 import { runtime } from './module.js';
 import { pin } from './storage.js';

@@ -1,6 +1,6 @@
 // Reading and writing the wasm memory.
 
-import { TensorError } from '../errors.js';
+import { TensorError } from './errors.js';
 import { runtime } from './module.js';
 
 /** The whole heap as it was when last needed. Growth leaves these valid, only too short. */

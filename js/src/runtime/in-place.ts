@@ -1,6 +1,6 @@
 // The two ways in which an existing handle comes to other storage.
 
-import { internals, type Tensor } from '../tensor.js';
+import { internals, type Tensor } from './handle.js';
 import { admit, withdraw } from './cache.js';
 
 /** Makes this one handle what `changed` is, if a call gave that. Other views stay as they are. */

@@ -1,8 +1,8 @@
 // Starts the wasm module, synchronously and on first use, on one shared memory.
 
 import createCore from '../generated/core.mjs';
-import type { AnyTypedArray } from '../dtypes.js';
-import { TensorError } from '../errors.js';
+import type { AnyTypedArray } from './dtypes.js';
+import { TensorError } from './errors.js';
 import type { Binding } from '../generated/tables.js';
 import { decodeBinary } from './binary.js';
 import { explainingFailure } from './features.js';

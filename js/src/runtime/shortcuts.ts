@@ -2,13 +2,13 @@
 // Each shortcut takes only the plainest case and never throws an error of its own: it gives undefined, and the
 // call then goes the general way.
 
-import type { DType } from '../dtypes.js';
+import type { DType } from './dtypes.js';
 import { dtypes, tinyBytes } from '../generated/tables.js';
-import { internals, type Tensor } from '../tensor.js';
+import { internals, type Tensor } from './handle.js';
 import { adopt, trim } from './cache.js';
 import { Cell } from './cell.js';
 import { cover, words } from './heap.js';
-import type { LayoutSlots } from './layout.js';
+import type { LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
 import { pageIn } from './storage.js';
 import { startCall } from './tape-writer.js';

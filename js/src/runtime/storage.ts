@@ -1,6 +1,6 @@
 // Moves cells between their states: onto the heap, pinned, and freed.
 
-import { TensorError } from '../errors.js';
+import { TensorError } from './errors.js';
 import { admit, regretSpill, spillAllBut, withdraw } from './cache.js';
 import type { Cell } from './cell.js';
 import { ballastFor, notePinnedBytes, urgeCollection } from './collector-hints.js';

@@ -1,12 +1,12 @@
 // Reads a call's result from the tape (see cpp/bindings/call.cpp), and takes over the storage that comes with it.
 
-import type { AnyTypedArray } from '../dtypes.js';
+import type { AnyTypedArray } from './dtypes.js';
 import { Origin, Tag } from '../generated/tables.js';
-import { internals } from '../tensor.js';
+import { internals } from './handle.js';
 import { adopt } from './cache.js';
 import { Cell } from './cell.js';
 import { copyOut, cover, slots, words } from './heap.js';
-import { Layout, type LayoutSlots } from './layout.js';
+import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
 import { cells, currentCall } from './tape-writer.js';
 import { typedArrayOver } from './typed-arrays.js';

@@ -1,12 +1,12 @@
 // Writes a call's arguments on the tape (see cpp/bindings/tape.h), and readies the cells that they use.
 
-import { TensorError } from '../errors.js';
+import { TensorError } from './errors.js';
 import { Tag, tinyBytes } from '../generated/tables.js';
-import { internals, type Tensor } from '../tensor.js';
+import { internals, type Tensor } from './handle.js';
 import { type Argument, ArrayArgument, Unsendable } from './arguments.js';
 import { Cell } from './cell.js';
 import { cover, slots, words } from './heap.js';
-import { Layout, type LayoutSlots } from './layout.js';
+import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
 import { allocateFor, free, pageIn, place } from './storage.js';
 import { dtypeId, dtypeRow } from './typed-arrays.js';

@@ -1,4 +1,4 @@
-import type { AnyTypedArray, DType } from '../dtypes.js';
+import type { AnyTypedArray, DType } from './dtypes.js';
 import { dtypes } from '../generated/tables.js';
 
 type TypedArrayClass = new (buffer: ArrayBuffer) => AnyTypedArray;

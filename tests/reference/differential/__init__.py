@@ -1,4 +1,4 @@
-"""Seeded calls of every op, each with NumPy's answer, for tests/js/differential to replay.
+"""Seeded calls of every op, each with NumPy's answer, for tests/js/contracts/differential to replay.
 
 An op is a generator that takes a `Draw` and yields `Case`s, registered with `@op`.
 """

@@ -1,0 +1,82 @@
+// Moves elements between files and tensors, with one copy and without pinning anything.
+
+import type { DType } from '../runtime/dtypes.js';
+import { callAs } from '../runtime/call.js';
+import { copyIn, heapBytesAt } from '../runtime/heap.js';
+import { internals, type Tensor } from '../runtime/handle.js';
+import { piecesOf } from './bytes.js';
+import type { Source } from './source.js';
+import { type ReadOptions, Watcher } from './watcher.js';
+
+/** The fields of a C++ StoredFormat. Only C++ reads those after the shape. */
+export type StoredFormat = [dtype: DType, shape: number[], ...rest: unknown[]];
+
+/** Elements in a file. */
+export interface StoredRange {
+  start: number;
+  end: number;
+  format: StoredFormat;
+}
+
+/** The bytes of a tensor's storage, wherever they are now. Valid until the next call into C++. */
+function storageOf(op: string, t: Tensor): Uint8Array {
+  const { address, byteLength, words, spilled } = internals.cell(t, op);
+  return spilled ?? (words ? new Uint8Array(words.buffer, 0, byteLength) : heapBytesAt(address, byteLength));
+}
+
+function put(op: string, bytes: Tensor, at: number, chunk: Uint8Array): void {
+  const { address } = internals.cell(bytes, op);
+  if (address === 0) storageOf(op, bytes).set(chunk, at);
+  else copyIn(address + at, chunk);
+}
+
+export function decodeStored(op: string, elements: Uint8Array, format: StoredFormat): Tensor {
+  const bytes = callAs<Tensor>(op, 'emptyBytes', elements.length);
+  try {
+    put(op, bytes, 0, elements);
+    return callAs(op, 'decodeStored', bytes, ...format);
+  } finally {
+    bytes.dispose();
+  }
+}
+
+export async function readStored(
+  op: string,
+  source: Source,
+  { start, end, format }: StoredRange,
+  options: ReadOptions,
+): Promise<Tensor> {
+  const watcher = new Watcher(options, end - start);
+  watcher.check();
+  const chunks = source.chunks(start, end);
+  const bytes = callAs<Tensor>(op, 'emptyBytes', end - start).keep();
+  try {
+    let at = 0;
+    for await (const chunk of chunks) {
+      put(op, bytes, at, chunk);
+      at += chunk.length;
+      await watcher.advance(chunk.length);
+    }
+    return callAs(op, 'decodeStored', bytes, ...format);
+  } finally {
+    bytes.dispose();
+  }
+}
+
+const stageBytes = 2 ** 15;
+let stage: Uint8Array | undefined;
+
+/** Copies the uint8 tensor that C++ encoded into a file. */
+export function writeStored(op: string, bytes: Tensor, file: Uint8Array, at: number): void {
+  const [, , offset] = internals.layout(bytes, op);
+  const elements = storageOf(op, bytes).subarray(offset, offset + bytes.size);
+  const skew = elements.byteOffset % 8;
+  if (skew === at % 8) return file.set(elements, at);
+  // V8 copies out of shared memory byte by byte unless both sides are aligned alike.
+  stage ??= new Uint8Array(stageBytes + 8);
+  for (const piece of piecesOf(elements, stageBytes)) {
+    stage.set(piece, skew);
+    file.set(stage.subarray(skew, skew + piece.length), at);
+    at += piece.length;
+  }
+}

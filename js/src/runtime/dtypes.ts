@@ -1,0 +1,81 @@
+import type { dtypes, Promotions } from '../generated/tables.js';
+
+type Row = (typeof dtypes)[number];
+
+/** The type of a tensor's elements. */
+export type DType = Row['name'];
+
+/** The dtypes that ops compute on. The others are for storage, casts and dequantization. */
+export type ComputeDType = keyof Promotions;
+
+/** The floating-point dtypes. */
+export type FloatDType = Extract<Row, { isFloat: true }>['name'];
+
+interface TypedArrays<B extends ArrayBufferLike> {
+  int8: Int8Array<B>;
+  int16: Int16Array<B>;
+  int32: Int32Array<B>;
+  int64: BigInt64Array<B>;
+  uint8: Uint8Array<B>;
+  uint16: Uint16Array<B>;
+  uint32: Uint32Array<B>;
+  uint64: BigUint64Array<B>;
+  float32: Float32Array<B>;
+  float64: Float64Array<B>;
+  string: never;
+}
+
+type Carriers = { [R in Row as R['name']]: R['carrier'] };
+
+/** The typed array that holds a dtype. float16, bfloat16, float8 and packed dtypes show as raw bits. */
+export type TypedArrayOf<
+  D extends DType,
+  B extends ArrayBufferLike = ArrayBufferLike,
+> = TypedArrays<B>[Carriers[D]];
+
+/** Any typed array. `Float16Array` fits too, without being named, since older libraries do not declare it. */
+export type AnyTypedArray = ArrayBufferView &
+  ArrayLike<number | bigint> & { readonly BYTES_PER_ELEMENT: number };
+
+/** The dtype that a typed array has by its class. */
+export type DTypeOfArray<A> = A extends { readonly [Symbol.toStringTag]: infer Name extends string }
+  ? Name extends 'Uint8ClampedArray'
+    ? 'uint8'
+    : Name extends `${'Big' | ''}${infer Kind}Array`
+      ? Extract<Lowercase<Kind>, DType>
+      : never
+  : never;
+
+/** How one element of a dtype reads. */
+export type ValueOf<D extends DType> = D extends 'bool'
+  ? boolean
+  : D extends 'int64' | 'uint64'
+    ? bigint
+    : D extends 'string'
+      ? string
+      : number;
+
+/** A single number, bigint or boolean. */
+export type Scalar = number | bigint | boolean;
+
+/** A value, or arrays of them nested to any depth. */
+export type Nested<T> = T | Nested<T>[];
+
+/** The dtype of a scalar that meets no tensor. */
+export type DTypeOfScalar<S> = S extends boolean
+  ? 'bool'
+  : S extends bigint
+    ? 'int64'
+    : S extends string | Uint8Array
+      ? 'string'
+      : 'float32';
+
+/** The dtype in which two dtypes meet. */
+export type Promote<A extends DType, B extends DType> = A extends ComputeDType
+  ? B extends keyof Promotions[A]
+    ? Extract<Promotions[A][B], DType>
+    : never
+  : never;
+
+/** The dtype of a quotient, mean or math function. */
+export type FloatOf<D extends DType> = D extends FloatDType ? D : 'float32';

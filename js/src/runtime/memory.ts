@@ -1,0 +1,101 @@
+import type { AnyTypedArray, DType, TypedArrayOf } from './dtypes.js';
+import { shown, TensorError } from './errors.js';
+import { fixBudget, spills } from './cache.js';
+import { call } from './call.js';
+import { heapOriginOf } from './heap-arrays.js';
+import { leastHeapBytes, mostHeapBytes, setMaxHeapBytes, started } from './module.js';
+import { pinnedBytes } from './storage.js';
+import { internals, type Tensor } from './handle.js';
+
+/** The handle that keeps each array from `allocate` alive. */
+const owners = new WeakMap<object, Tensor>();
+
+/**
+ * A zeroed typed array on the heap, to fill in place and share with `wrap`. It owns its memory until `release`, or
+ * until it is collected; neither a `scope` nor a tensor that wraps it frees it.
+ *
+ * @param length - Counts elements of `dtype`, also where several share a byte.
+ */
+export function allocate<D extends DType>(dtype: D, length: number): TypedArrayOf<D> {
+  const owner = call<Tensor<D>>('allocate', dtype, length).keep();
+  try {
+    owners.set(owner.data, owner);
+    return owner.data;
+  } catch (error) {
+    owner.dispose();
+    throw error;
+  }
+}
+
+/**
+ * Gives up an array from `allocate`, which must no longer be used. Tensors that wrap it keep the memory until they
+ * are disposed. A second call does nothing.
+ */
+export function release(array: AnyTypedArray): void {
+  const owner = owners.get(array);
+  if (internals.isTensor(owner)) {
+    owner.dispose();
+    return;
+  }
+  const remedy = heapOriginOf(array)
+    ? 'pass the whole array, or dispose() the tensor that it belongs to'
+    : 'other arrays need no release';
+  throw new TensorError(
+    'invalid-argument',
+    `release: the array is not one that allocate() returned; ${remedy}`,
+  );
+}
+
+/** What {@link memory} reports. */
+export interface MemoryInfo {
+  /** The size of the wasm memory, which never shrinks. */
+  heapBytes: number;
+  /** The bytes of tensors that are on the heap now. */
+  usedBytes: number;
+  /** The part of those that cannot move, because typed arrays point at it. */
+  pinnedBytes: number;
+  /** How many times a tensor has been moved off the heap to make room. */
+  spills: number;
+}
+
+/** The state of the heap. All is zero before the first tensor. */
+export function memory(): MemoryInfo {
+  return {
+    heapBytes: started?.memory.buffer.byteLength ?? 0,
+    usedBytes: started?.core.heapUsedBytes() ?? 0,
+    pinnedBytes,
+    spills,
+  };
+}
+
+/** What {@link configure} takes. */
+export interface Configuration {
+  /** The most that the heap may grow to: from 4 MiB to 4 GiB. By default 4 GiB in Node and 1 GiB in browsers. */
+  maxHeapBytes?: number;
+  /** Fixes how many bytes of tensors stay on the heap between calls. By default that adapts to the program. */
+  cacheBytes?: number;
+}
+
+function refuse(message: string): never {
+  throw new TensorError('invalid-argument', `configure: ${message}`);
+}
+
+function checkBytes(name: string, value: number | undefined, least: number): void {
+  if (value === undefined || (Number.isInteger(value) && value >= least && value <= mostHeapBytes)) return;
+  refuse(`${name} must be an integer from ${least} to ${mostHeapBytes}, got ${shown(value)}`);
+}
+
+/** Sets limits on memory. `maxHeapBytes` can be set only before the first tensor or `setThreads`. */
+export function configure(options: Configuration): void {
+  if (Object(options) !== options) refuse('options must be an object');
+  const { maxHeapBytes, cacheBytes, ...others } = options;
+  for (const key of Object.keys(others))
+    refuse(`unknown key '${key}' in options; the keys are 'maxHeapBytes', 'cacheBytes'`);
+  checkBytes('maxHeapBytes', maxHeapBytes, leastHeapBytes);
+  checkBytes('cacheBytes', cacheBytes, 0);
+  if (maxHeapBytes !== undefined) {
+    if (started) refuse('the heap already exists; set maxHeapBytes before any other call');
+    setMaxHeapBytes(maxHeapBytes);
+  }
+  if (cacheBytes !== undefined) fixBudget(cacheBytes);
+}

@@ -1,0 +1,67 @@
+import { TensorError } from './errors.js';
+import type { Cell } from './cell.js';
+import { heapOriginOf } from './heap-arrays.js';
+import { tagOf } from './typed-arrays.js';
+import { internals, type Tensor } from './handle.js';
+
+/** The tensors in a result, and the cells behind its heap arrays. */
+function findSurvivors(result: unknown): Set<Tensor | Cell> {
+  const survivors = new Set<Tensor | Cell>();
+  // A Set visits what is added while it is iterated, and each object once, so cycles and depth are no trouble.
+  const reached = new Set<unknown>([result]);
+  const reach = (values: Iterable<unknown>): void => {
+    for (const value of values) if (typeof value === 'object' && value !== null) reached.add(value);
+  };
+  for (const value of reached) {
+    if (typeof value !== 'object' || value === null) continue;
+    const origin = heapOriginOf(value);
+    if (internals.isTensor(value)) survivors.add(value);
+    else if (origin) survivors.add(origin.cell);
+    else if (Array.isArray(value) || tagOf(value) === 'Set' || tagOf(value) === 'Map')
+      reach(value as Iterable<unknown>);
+    else if (tagOf(value) === 'Object') reach(Object.values(value));
+  }
+  return survivors;
+}
+
+function refuseAsync(): never {
+  throw new TensorError(
+    'invalid-argument',
+    'scope: the function is asynchronous, and its tensors would be freed while it waits; use `using` or dispose()',
+  );
+}
+
+/**
+ * Runs `fn`, then disposes every handle that it made, also if it throws. It spares those marked with `keep()`, and
+ * the tensors and heap arrays in the result, however nested in arrays, objects, Maps and Sets.
+ *
+ * It holds each handle until it ends, so put it inside a long loop and not around one.
+ *
+ * @example
+ * const best = scope(() => logits.softmax().argmax().item());
+ */
+export function scope<T>(fn: () => T): T {
+  if (typeof fn !== 'function')
+    throw new TensorError('invalid-argument', `scope: expected a function, got ${typeof fn}`);
+  if (tagOf(fn) === 'AsyncFunction') refuseAsync();
+  const outer = internals.scope;
+  const made = (internals.scope = new Set<Tensor>());
+  try {
+    const result = fn();
+    const promise = result as Partial<PromiseLike<unknown>> | null | undefined;
+    if (typeof promise?.then === 'function') {
+      // It will most likely reject on a disposed tensor, which would be a second report of this one fault.
+      promise.then(undefined, () => undefined);
+      refuseAsync();
+    }
+    const survivors = findSurvivors(result);
+    for (const tensor of made) {
+      if (survivors.has(tensor) || survivors.has(internals.cell(tensor, 'scope')))
+        internals.moveToScope(tensor, outer);
+    }
+    return result;
+  } finally {
+    internals.scope = outer;
+    for (const tensor of made) tensor.dispose();
+  }
+}

@@ -1,0 +1,29 @@
+import type { DType, Promote } from '../../runtime/dtypes.js';
+import { callInto } from '../../runtime/call.js';
+import type { Tensor } from '../../runtime/handle.js';
+import type { OutOptions } from './elementwise.js';
+
+/** The dtype of a matrix product: that in which the two meet, except that two 8-bit integer dtypes give int32. */
+export type MatmulOf<A extends DType, B extends DType> = A extends 'int8' | 'uint8'
+  ? B extends 'int8' | 'uint8'
+    ? 'int32'
+    : Promote<A, B>
+  : Promote<A, B>;
+
+/** The matrix product. */
+export class MatmulMethods<D extends DType> {
+  /**
+   * The matrix product, as NumPy's `@`: the last two axes are the matrices, and the others broadcast. A tensor of
+   * rank 1 is a row on the left and a column on the right, and the result lacks that axis.
+   *
+   * Views, transposed ones too, are read in place, and an operand of a narrower dtype is never widened as a whole.
+   * float16 and bfloat16 are summed in float32. Two 8-bit integer operands give int32; integer sums wrap.
+   *
+   * @example
+   * const scores = embeddings.matmul(query); // [n, d] times [d] gives [n]
+   * const pairs = embeddings.matmul(embeddings.T);
+   */
+  matmul<E extends DType>(x: Tensor<E>, options?: OutOptions): Tensor<MatmulOf<D, E>> {
+    return callInto('matmul', 'matmul', this, x, options);
+  }
+}

@@ -1,0 +1,118 @@
+import type { AnyTypedArray, DType, Promote, Scalar } from '../../runtime/dtypes.js';
+import { call } from '../../runtime/call.js';
+import type { Tensor } from '../../runtime/handle.js';
+
+/** Indices or counts: a tensor or typed array of any integer dtype, nested arrays of integers, or one integer. */
+export type Integers = Tensor | AnyTypedArray | number | bigint | NestedArray<number | bigint>;
+
+/** An array of values, or of such arrays, all of one shape. */
+export type NestedArray<T> = readonly (T | NestedArray<T>)[];
+
+/** One width for every side, `[before, after]` for every axis, or such a pair for each axis. */
+export type PadWidths = number | readonly number[] | readonly (readonly number[])[];
+
+/** Options of `pad`. */
+export interface PadOptions {
+  /** `'constant'` by default. `'edge'` repeats the outermost element, and `'reflect'` mirrors about it. */
+  mode?: 'constant' | 'edge' | 'reflect';
+  /** What `'constant'` pads with; zero by default. An integer dtype refuses a value that it does not hold. */
+  value?: Scalar;
+}
+
+/** Picking, placing and repeating elements. Negative indices count from the end; one out of range is an error. */
+export class RearrangeMethods<D extends DType> {
+  /**
+   * The slices at `indices` on `axis`, whose place the axes of `indices` take. Without an axis, the tensor is read
+   * flat. The quantization is kept.
+   *
+   * @example
+   * embeddings.take(tokenIds, 0);
+   */
+  take(indices: Integers, axis?: number | null): Tensor<D> {
+    return call('take', this, indices, axis);
+  }
+
+  /**
+   * Picks from each line along `axis`, by default the last, with its own indices, such as `argsort` gives. `indices`
+   * has this tensor's rank, and broadcasts with it on the other axes. An axis of `null` flattens.
+   */
+  takeAlongAxis(indices: Integers, axis?: number | null): Tensor<D> {
+    return call('takeAlongAxis', this, indices, axis);
+  }
+
+  /**
+   * Writes a scalar, or a tensor of the same dtype that broadcasts, where `takeAlongAxis` would read. Of repeated
+   * indices, the last wins. Returns this handle.
+   */
+  putAlongAxis(indices: Integers, values: Tensor | Scalar, axis?: number): this {
+    call('putAlongAxis', this, indices, values, axis);
+    return this;
+  }
+
+  /**
+   * The slices on `axis` at which a mask of rank 1 is true or non-zero. As in NumPy, a short mask leaves out the
+   * rest. Without an axis the tensor is read flat, and the mask may also have its shape.
+   *
+   * @example
+   * boxes.compress(scores.gt(0.5), 0);
+   */
+  compress(mask: Tensor | AnyTypedArray | NestedArray<Scalar>, axis?: number | null): Tensor<D> {
+    return call('compress', this, mask, axis);
+  }
+
+  /** The index of each element that is not zero, in row-major order, as `[n, ndim]`: NumPy's `argwhere`. */
+  nonzero(): Tensor<'int32'> {
+    return call('nonzero', this);
+  }
+
+  /**
+   * A copy with a border. The widths go outermost axis first, as in NumPy.
+   *
+   * @example
+   * image.pad([[1, 1], [2, 2], [0, 0]], { mode: 'reflect' });
+   */
+  pad(widths: PadWidths, options?: PadOptions): Tensor<D> {
+    return call('pad', this, widths, options);
+  }
+
+  /** The whole tensor, `reps` times along each axis. The shorter of `reps` and the shape gets leading ones. */
+  tile(reps: number | readonly number[]): Tensor<D> {
+    return call('tile', this, reps);
+  }
+
+  /**
+   * Each slice on `axis` several times in a row, by one count or by a count for each. Without an axis, the tensor is
+   * read flat.
+   */
+  repeat(counts: Integers, axis?: number | null): Tensor<D> {
+    return call('repeat', this, counts, axis);
+  }
+}
+
+type Meet<A extends DType, B extends DType> = A extends B ? (B extends A ? A : Promote<A, B>) : Promote<A, B>;
+
+/** The dtype in which the tensors of a list meet. */
+export type JoinedDType<List extends readonly Tensor[]> = List extends readonly [Tensor]
+  ? List[0]['dtype']
+  : List extends readonly [infer First extends Tensor, ...infer Rest extends readonly [Tensor, ...Tensor[]]]
+    ? Meet<First['dtype'], JoinedDType<Rest>>
+    : Meet<List[number]['dtype'], List[number]['dtype']>;
+
+/**
+ * Joins tensors along axis 0, or another, in their common dtype. Quantized tensors must have equal parameters, unless
+ * those lie along that axis. An axis of `null` flattens each.
+ */
+export function concat<const List extends readonly Tensor[]>(
+  list: List,
+  axis?: number | null,
+): Tensor<JoinedDType<List>> {
+  return call('concat', list, axis);
+}
+
+/** Joins tensors of one shape along a new axis, by default the first. Otherwise as {@link concat}. */
+export function stack<const List extends readonly Tensor[]>(
+  list: List,
+  axis?: number,
+): Tensor<JoinedDType<List>> {
+  return call('stack', list, axis);
+}

@@ -1,0 +1,44 @@
+import { call } from '../runtime/call.js';
+import type { Tensor } from '../runtime/handle.js';
+
+/** The part of `ImageData` that every host has. */
+export interface RgbaPixels {
+  /** Red, green, blue and alpha for each pixel, row by row from the top. */
+  readonly data: Uint8ClampedArray<ArrayBuffer>;
+  /** In pixels. */
+  readonly width: number;
+  /** In pixels. */
+  readonly height: number;
+}
+
+/** `ImageData` in a project that has the DOM's or a worker's types, and otherwise {@link RgbaPixels}. */
+export type PlatformImageData = typeof globalThis extends { ImageData: { prototype: infer Native } }
+  ? Native
+  : RgbaPixels;
+
+/** Options of `toImageData`. */
+export interface ImageDataOptions {
+  /** The colour of each label, as `[r, g, b]` or `[r, g, b, a]` from 0 to 255, or a tensor of such rows. */
+  palette?: readonly ArrayLike<number>[] | Tensor | undefined;
+}
+
+/**
+ * Copies a picture into RGBA, for `putImageData` or an encoder. It takes uint8 or bool, as `[height, width]` or with
+ * a last axis of 1, 3 or 4 channels. With a `palette` it takes a map of integer or bool labels. A leading batch axis
+ * of 1 is dropped.
+ *
+ * The result is a real `ImageData` where the host has that class, unless it is empty, which that class refuses.
+ *
+ * @example
+ * context.putImageData(toImageData(mask, { palette: [[0, 0, 0, 0], [255, 0, 0, 128]] }), 0, 0);
+ */
+export function toImageData(image: Tensor, options?: ImageDataOptions): PlatformImageData {
+  const [{ buffer }, [height, width]] = call<[Uint8Array<ArrayBuffer>, [number, number]]>(
+    'toImageData',
+    image,
+    options,
+  );
+  const data = new Uint8ClampedArray(buffer);
+  if (typeof ImageData === 'function' && data.length > 0) return new ImageData(data, width, height);
+  return { data, width, height } as PlatformImageData;
+}

@@ -1,0 +1,16 @@
+export * from './boxes.js';
+export * from './image-data.js';
+export * from './preprocess.js';
+export * from './presets.js';
+export * from './read-pixels.js';
+export * from './reframe.js';
+export * from './resize.js';
+export {
+  fromPixels,
+  type PackedPixels,
+  type PixelBytes,
+  type PixelSource,
+  type YuvPixels,
+  type YuvPlane,
+} from './source.js';
+export type { PixelRegion, Rotation, Transform } from './transform.js';

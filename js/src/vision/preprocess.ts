@@ -1,0 +1,86 @@
+import type { DType } from '../runtime/dtypes.js';
+import type { QuantizationOptions } from '../tensor/storage-options.js';
+import { entriesOf } from '../runtime/arguments.js';
+import { defineDisposal, type Freeable } from '../runtime/disposal.js';
+import { tagOf } from '../runtime/typed-arrays.js';
+import type { Tensor } from '../runtime/handle.js';
+import type { Filter } from './resize.js';
+import { callOnPixels, type PixelSource } from './source.js';
+import {
+  type PixelRegion,
+  type Rotation,
+  type Transform,
+  transformOf,
+  type TransformParts,
+} from './transform.js';
+
+/** One number for all channels, or one for each in the order of the result. */
+export type PerChannel = number | readonly number[] | Float32Array | Float64Array;
+
+/** Options of {@link preprocess}, in the order in which they apply. */
+export interface PreprocessOptions<D extends DType = DType> {
+  /** The part of the source to use. It must lie inside. */
+  crop?: PixelRegion | undefined;
+  /** Degrees, clockwise. */
+  rotate?: Rotation | undefined;
+  /** Of the result. Without it the aspect ratio is kept, and without either side there is no resize. */
+  width?: number | undefined;
+  /** Of the result, as `width`. */
+  height?: number | undefined;
+  /** How to meet another aspect ratio: `'stretch'` (the default), pad with `fill`, or cut off the excess. */
+  fit?: 'stretch' | 'letterbox' | 'cover' | undefined;
+  /** In place of `fit`: torchvision's `Resize(shortSide)`, then its `CenterCrop` to `width` and `height`. */
+  shortSide?: number | undefined;
+  /** By default `'bilinear'`. */
+  filter?: Filter | undefined;
+  /** The padding, in pixel units. By default 0. */
+  fill?: PerChannel | undefined;
+  /** By default `'rgb'`. Grey is 0.299 R + 0.587 G + 0.114 B. */
+  channels?: 'rgb' | 'bgr' | 'gray' | undefined;
+  /** A value is `(pixel * scale - mean) / std`. It is 1 by default, but must be given with `mean` or `std`. */
+  scale?: number | undefined;
+  /** By default 0. */
+  mean?: PerChannel | undefined;
+  /** By default 1. */
+  std?: PerChannel | undefined;
+  /** By default `'NCHW'`. */
+  layout?: 'NCHW' | 'NHWC' | undefined;
+  /** By default that of `out`, or float32. An integer dtype rounds halves to even, and saturates. */
+  dtype?: D | undefined;
+  /** Quantizes the values into an integer dtype. By default that of `out`. */
+  quantization?: QuantizationOptions | undefined;
+  /** Where to write: any view of the result's shape, with or without the batch axis, such as `batch.index(i)`. */
+  out?: Tensor<D> | undefined;
+}
+
+/** What {@link preprocess} returns. Disposing it disposes the tensor, unless that is the caller's `out`. */
+export interface Preprocessed<D extends DType = 'float32'> extends Freeable {
+  /** The model's input, with a batch axis of 1; or `out` itself. */
+  readonly tensor: Tensor<D>;
+  /** Maps points and boxes between the source and the tensor. */
+  readonly transform: Transform;
+}
+
+/**
+ * Turns an image into a model's input in one pass: crop, rotate, resize, pad or crop around the centre, normalise,
+ * and cast.
+ *
+ * @example
+ * const { tensor, transform } = preprocess(imageData, presets.yolo);
+ */
+export function preprocess<D extends DType = 'float32'>(
+  source: PixelSource,
+  options?: PreprocessOptions<D>,
+): Preprocessed<D> {
+  // A copy, so that `out` is read only once.
+  const settings =
+    tagOf(options) === 'Object'
+      ? (Object.fromEntries(entriesOf(options as object)) as PreprocessOptions<D>)
+      : options;
+  const [made, ...parts] = callOnPixels('preprocess', source, settings) as [
+    Tensor<D> | undefined,
+    ...TransformParts,
+  ];
+  const tensor: Tensor<D> = made ?? (settings?.out as Tensor<D>);
+  return defineDisposal({ tensor, transform: transformOf(parts) }, () => made?.dispose());
+}

@@ -1,0 +1,31 @@
+const FILES = {
+  'js/tensor/create.test.js': 'tensor fromBytes',
+  'js/tensor/read.test.js': 'is as data toTypedArray toArray item get set getFlat',
+  'js/tensor/layout.test.js': 'TensorInfo info shape strides memoryFormat isContiguous rawData',
+  'js/tensor/set-shape.test.js': 'load setShape',
+  'js/tensor/properties.test.js': 'dtype ndim size itemSize byteSize byteStrides',
+  'js/tensor/migrating.test.js': 'toString',
+  'js/tensor/quantize.test.js': 'quantization',
+  'js/tensor/strings.test.js': 'toByteArrays',
+  'js/tensor/compute-errors.test.js': 'TensorError',
+  'js/runtime/lifetime.test.js': 'Tensor allocate release wrap scope keep dispose isDisposed memory',
+  'js/runtime/memory-pressure.test.js': 'configure',
+  'js/runtime/threads.test.js': 'setThreads',
+  'js/vision/preprocess.test.js': 'preprocess presets fromPixels',
+  'js/vision/resize.test.js': 'resize resizeArgmax',
+  'js/vision/image-data.test.js': 'toImageData',
+  'browser/pixels.test.js': 'readPixels',
+  'js/vision/reframe.test.js': 'cropOrPad rot90',
+  'js/vision/boxes.test.js': 'convertBoxes boxIou nms',
+  'js/tensor/labels.test.js': 'labelScores',
+  'js/interop/runtimes.test.js': 'toOnnx fromOnnx toTfjs fromTfjs',
+  'js/tensor/message.test.js': 'toMessage fromMessage',
+  'js/io/npy.test.js': 'readNpy openNpy writeNpy',
+  'js/io/npz.test.js': 'openNpz writeNpz',
+  'js/io/safetensors.test.js': 'openSafetensors writeSafetensors',
+  'js/io/example.test.js': 'encodeExample decodeExample',
+  'js/io/tfrecord.test.js': 'readTFRecords writeTFRecords',
+};
+
+/** The public names that are not compute ops, by the file under tests/ that covers them. */
+module.exports = Object.fromEntries(Object.entries(FILES).map(([file, names]) => [file, names.split(' ')]));

@@ -1,0 +1,96 @@
+const { createHash } = require('node:crypto');
+const tl = require('tensorlane');
+const { inNewProcess } = require('../support/new-process.js');
+const { splitOps } = require('./split-ops.js');
+
+afterAll(() => tl.setThreads(1));
+
+test('results have the same bits on 1, 2, 3 and 8 threads, up and down and across heap growth', async () => {
+  const digests = () =>
+    splitOps(tl).map(([name, bytes]) => `${name} ${createHash('sha1').update(bytes).digest('hex')}`);
+  const alone = digests();
+  for (const threads of [2, 8, 3, 1]) {
+    expect(await tl.setThreads(threads)).toEqual({ threads });
+    // Held while the ops run, so that their memory is new to the workers.
+    const filler = tl.allocate('uint8', tl.memory().heapBytes);
+    expect(digests()).toEqual(alone);
+    tl.release(filler);
+  }
+});
+
+test('calls that overlap take effect in order', async () => {
+  const results = await Promise.all([3, 1, 2].map(tl.setThreads));
+  expect(results).toEqual([{ threads: 3 }, { threads: 1 }, { threads: 2 }]);
+});
+
+test.each([0, -1, 1.5, NaN, '2', undefined, 257])('a count of %p is refused', async (count) => {
+  await expect(tl.setThreads(count)).rejects.toMatchObject({ name: 'TensorError', code: 'invalid-argument' });
+});
+
+test('idle workers use no CPU, and do not keep Node alive', async () => {
+  const { result } = await inNewProcess(async ({ tl }) => {
+    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    const { threads } = await tl.setThreads(4);
+    tl.ones([2 ** 22]).sqrt();
+    // The engine goes on compiling for a while.
+    await pause(1000);
+    const before = process.cpuUsage();
+    await pause(1000);
+    const { user, system } = process.cpuUsage(before);
+    return { threads, busyShare: (user + system) / 1e6 };
+  });
+  expect(result.threads).toBe(4);
+  expect(result.busyShare).toBeLessThan(0.05);
+});
+
+test('workers see memory that grew just before their task', async () => {
+  const { result } = await inNewProcess(async ({ tl }) => {
+    tl.configure({ cacheBytes: 2 ** 30 });
+    await tl.setThreads(3);
+    let t = tl.ones([1024, 1024]);
+    for (let round = 0; round < 40; round++) t = round % 2 ? t.clone() : t.add(1);
+    return t.sum().item();
+  });
+  expect(result).toBe(21 * 2 ** 20);
+});
+
+test('forgotten tensors make way for the stacks of workers', async () => {
+  const { result } = await inNewProcess(({ tl }) => {
+    tl.configure({ maxHeapBytes: 8 * 2 ** 20, cacheBytes: 8 * 2 ** 20 });
+    while (tl.memory().usedBytes < 6 * 2 ** 20) tl.ones([2 ** 16]);
+    return tl.setThreads(4);
+  });
+  expect(result).toEqual({ threads: 4 });
+});
+
+test('threads start from a Node worker, which still ends by itself', async () => {
+  const { result } = await inNewProcess(async () => {
+    const source = `const tl = require('tensorlane');
+      tl.setThreads(3).then(({ threads }) => (process.exitCode = threads * tl.full([2 ** 20], 4).sqrt().get(-1)));`;
+    const worker = new (require('node:worker_threads').Worker)(source, { eval: true, execArgv: [] });
+    return require('node:events').once(worker, 'exit');
+  });
+  expect(result).toEqual([6]);
+});
+
+describe('it falls back to one thread, with the reason', () => {
+  const program = async ({ tl }) => ({
+    ...(await tl.setThreads(3)),
+    root: tl
+      .full([2 ** 20], 4)
+      .sqrt()
+      .get(-1),
+  });
+  const withWorker = (body) =>
+    `const host = require('worker_threads'); let made = 0; host.Worker = class extends host.Worker { ${body} }`;
+
+  test.each([
+    ['cannot be made', "constructor() { throw new Error('no workers here'); }", /no workers here/],
+    ['crashes', "constructor(_, options) { super('throw new Error(`broken`)', options); }", /broken/],
+    ['refuses the memory', "postMessage() { throw new Error('cannot clone'); }", /cannot clone/],
+    ['never answers', "constructor(code, options) { super(made++ ? '' : code, options); }", /did not answer/],
+  ])('if a worker %s', async (_, body, reason) => {
+    const { result } = await inNewProcess(program, { before: withWorker(body) });
+    expect(result).toEqual({ threads: 1, reason: expect.stringMatching(reason), root: 2 });
+  });
+});

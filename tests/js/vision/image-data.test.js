@@ -1,0 +1,93 @@
+const { memory, readPixels, scope, tensor, toImageData, zeros } = require('tensorlane');
+const { Random } = require('../../reference/random.js');
+const { expectRefusal } = require('../support/refusal.js');
+
+const bytes = (values) => tensor(values, { dtype: 'uint8' });
+const labels = (values, dtype = 'int32') => tensor(values, { dtype });
+const rgba = (image, options) => [...toImageData(image, options).data];
+const PALETTE = [
+  [1, 2, 3],
+  [4, 5, 6, 7],
+];
+
+test.each([1, 3, 4])('%i channels become RGBA at every length of the tail', (channels) => {
+  const random = new Random(channels);
+  for (let width = 1; width <= 21; width++) {
+    const values = random.bytes(width * channels);
+    const data = Uint8ClampedArray.from({ length: width * 4 }, (_, i) =>
+      i % 4 === 3 && channels < 4 ? 255 : values[(i >> 2) * channels + ((i % 4) % channels)],
+    );
+    expect(toImageData(tensor(values, { shape: [1, width, channels] }))).toEqual({ data, width, height: 1 });
+  }
+});
+
+test('a grey picture needs no channel axis, and a batch axis is dropped', () => {
+  for (const shape of [
+    [5, 2],
+    [1, 5, 2],
+    [1, 5, 2, 3],
+  ]) {
+    expect(toImageData(zeros(shape, { dtype: 'uint8' }))).toMatchObject({ width: 2, height: 5 });
+  }
+  expect(toImageData(zeros([0, 7], { dtype: 'uint8' }))).toMatchObject({ width: 7, height: 0 });
+});
+
+test('views are read as they index, into a copy', () => {
+  const planes = bytes([[[1, 2]], [[3, 4]], [[5, 6]]]);
+  expect(rgba(planes.transpose([1, 2, 0]))).toEqual([1, 3, 5, 255, 2, 4, 6, 255]);
+  const image = zeros([8, 8, 4], { dtype: 'uint8' });
+  toImageData(image).data.fill(9);
+  expect(image.get([0, 0, 0])).toBe(0);
+});
+
+test('true is white', () => {
+  expect(rgba(tensor([[true, false]]))).toEqual([255, 255, 255, 255, 0, 0, 0, 255]);
+});
+
+test.each(['bool', 'uint8', 'int16', 'int32', 'int64'])('a palette colours %s labels', (dtype) => {
+  const map = labels([[1, 0]], 'uint8').astype(dtype);
+  for (const shaped of [map, map.expandDims(0), map.expandDims(-1)]) {
+    const { width, height, data } = toImageData(shaped, { palette: PALETTE });
+    expect([width, height, ...data]).toEqual([2, 1, 4, 5, 6, 7, 1, 2, 3, 255]);
+  }
+});
+
+test('a palette may be a tensor, or hold typed arrays', () => {
+  expect(rgba(labels([[0]]), { palette: tensor([[9, 8, 7]]) })).toEqual([9, 8, 7, 255]);
+  expect(rgba(labels([[0]]), { palette: [Uint8Array.of(9, 8, 7, 6)] })).toEqual([9, 8, 7, 6]);
+});
+
+test('bad input is refused with its cause, and leaks nothing', () => {
+  const before = memory().usedBytes;
+  scope(() => {
+    const paint =
+      (map, palette = PALETTE) =>
+      () =>
+        toImageData(map, { palette });
+    expectRefusal(() => toImageData(zeros([20, 20, 3])), 'dtype', /^toImageData: .*0\.\.255.*palette/);
+    for (const shape of [[], [4], [3, 8, 8], [2, 8, 8, 3], [1, 3, 8, 8], [8, 8, 2]]) {
+      expectRefusal(() => toImageData(zeros(shape, { dtype: 'uint8' })), 'shape', 'transpose');
+    }
+    expectRefusal(() => toImageData(bytes([[0]]), { colours: [] }), 'invalid-argument', 'colours');
+    expectRefusal(paint(labels([[0, 1, 2]])), 'index', 'label 2 at row 0, column 2');
+    expectRefusal(paint(labels([[0], [-1]])), 'index', 'label -1 at row 1, column 0');
+    expectRefusal(paint(labels([[2n ** 32n]], 'int64')), 'index', 'label 4294967296');
+    expectRefusal(paint(labels([[0]]), []), 'index', 'a palette of 0');
+    expectRefusal(paint(zeros([9, 9])), 'dtype', 'argmax()');
+    expectRefusal(paint(zeros([2, 9, 9], { dtype: 'int32' })), 'shape', '[2, 9, 9]');
+    for (const palette of [[1, 2, 3], [[1, 2]], ['#fff'], Uint8Array.of(1, 2, 3)]) {
+      expectRefusal(paint(labels([[0]]), palette), 'invalid-argument', 'palette must be a list of [r, g, b]');
+    }
+    for (const value of [256, -1, 0.5, NaN]) {
+      expectRefusal(paint(labels([[0]]), [[0, 0, value]]), 'invalid-argument', /palette.*0 to 255/);
+    }
+  });
+  expect(memory().usedBytes).toBe(before);
+});
+
+test('readPixels says what to use in Node', async () => {
+  await expect(readPixels(new Blob([]))).rejects.toMatchObject({
+    code: 'unsupported',
+    message: expect.stringContaining('{ data, width, height }'),
+  });
+});

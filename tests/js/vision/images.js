@@ -1,0 +1,62 @@
+// What the tests of the image ops share.
+
+const { NdArray } = require('../../reference/nd-array.js');
+
+const TORCH_FILTERS = ['nearest', 'bilinear', 'bicubic', 'area'];
+const PILLOW_FILTERS = ['pillow-nearest', 'pillow-bilinear', 'pillow-bicubic', 'pillow-lanczos'];
+const FILTERS = [...TORCH_FILTERS, ...PILLOW_FILTERS];
+
+/** Noise, which hides no misplaced tap. Floats are from 0 to 255 too. */
+function noise(random, shape, dtype = 'uint8') {
+  const size = shape.reduce((a, b) => a * b, 1);
+  return new NdArray(dtype, shape, dtype === 'uint8' ? random.bytes(size) : random.floats(size, 0, 255));
+}
+
+/** Throws unless the shapes are equal and every value is within `tolerance`. `context` goes into the message. */
+function expectWithin(tensor, expected, tolerance, context) {
+  const refuse = (got, wanted) => {
+    throw new Error(`Got ${got}, not ${wanted}, for ${JSON.stringify(context)}`);
+  };
+  if (String(tensor.shape) !== String(expected.shape)) refuse(`shape ${tensor.shape}`, expected.shape);
+  const [values, wanted] = [tensor.toTypedArray('float64'), expected.data];
+  for (let i = 0; i < values.length; i++) {
+    const error = values[i] - wanted[i];
+    if (!(error <= tolerance && error >= -tolerance)) refuse(`${values[i]} at ${i}`, wanted[i]);
+  }
+}
+
+/** Lays rows of `width` samples out as a camera does: noise in the gaps, and nothing after the last sample. */
+function withStrides(random, samples, width, { pixelBytes = 1, pixelStride = pixelBytes, padding = 0 }) {
+  const height = samples.length / pixelBytes / width;
+  const rowStride = width * pixelStride + padding;
+  const data = random.bytes((height - 1) * rowStride + (width - 1) * pixelStride + pixelBytes);
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++)
+      for (let i = 0; i < pixelBytes; i++) data[y * rowStride + x * pixelStride + i] = samples[at++];
+  }
+  return { data, rowStride, pixelStride };
+}
+
+/** Seeded options of `preprocess`, up to but without the dtype. */
+function randomOptions(random, width, height) {
+  const options = { filter: random.pick(FILTERS), channels: random.pick(['rgb', 'bgr', 'gray']) };
+  const perChannel = (low, high) =>
+    options.channels === 'gray' || random.chance(0.3)
+      ? random.float(low, high)
+      : [0, 1, 2].map(() => random.float(low, high));
+  if (random.chance()) {
+    const [x, y] = [random.int(0, width - 1), random.int(0, height - 1)];
+    options.crop = { x, y, width: random.int(1, width - x), height: random.int(1, height - y) };
+  }
+  if (random.chance(0.7)) options.rotate = random.pick([0, 90, 180, 270]);
+  if (random.chance(0.85)) options.width = random.int(1, 70);
+  if (random.chance(0.85)) options.height = random.int(1, 70);
+  if (random.chance(0.8)) options.fit = random.pick(['stretch', 'letterbox', 'cover']);
+  if (random.chance()) options.fill = perChannel(0, 255);
+  if (random.chance()) options.layout = random.pick(['NCHW', 'NHWC']);
+  if (random.chance())
+    Object.assign(options, { scale: 1 / 255, mean: perChannel(0.3, 0.6), std: perChannel(0.2, 0.5) });
+  return options;
+}
+
+module.exports = { FILTERS, PILLOW_FILTERS, TORCH_FILTERS, expectWithin, noise, randomOptions, withStrides };
