@@ -85,7 +85,8 @@ void Call::give(const Tensor& t) {
     begin(Tag::Tensor, {static_cast<Slot>(Origin::Tiny), size});
     append_bytes(storage.data(), storage.size());
   } else {
-    const bool is_taken = std::ranges::find(handed_over, storage.data(), &Storage::data) != handed_over.end();
+    const bool is_taken = !storage.is_sole_owner() &&
+                          std::ranges::find(handed_over, storage.data(), &Storage::data) != handed_over.end();
     // A block can have only one cell as its keeper.
     if (is_taken || !storage.is_owned()) return give(clone(t));
     begin(Tag::Tensor, {static_cast<Slot>(Origin::Heap), slot_of(storage.data()), size});
@@ -137,7 +138,16 @@ void Call::give_array(const Tensor& t) {
 
 void Call::give_list(size_t count) { begin(Tag::List, {static_cast<Slot>(count)}); }
 
-void Call::give_record(size_t count) { begin(Tag::Record, {static_cast<Slot>(count)}); }
+Record Call::give_record() {
+  begin(Tag::Record, {0});
+  return {*this, results.size() - 1};
+}
+
+Call& Record::operator[](std::string_view key) const {
+  ++results[count_slot_];
+  call_.give_string(key);
+  return call_;
+}
 
 uint32_t dispatch(Handler handler) {
   // Nothing may escape: an exception that leaves wasm leaks the stack that it was using.

@@ -10,8 +10,20 @@
 
 namespace tensorlane::bindings {
 
-// One call from JavaScript: its arguments, and its result. A handler gives at most one value; after
-// give_list() or give_record(), the values that it gives next are the entries.
+class Call;
+
+// An object that a call is giving. `record["size"].give(size)` adds an entry.
+class Record {
+ public:
+  Record(Call& call, size_t count_slot) : call_(call), count_slot_(count_slot) {}
+  Call& operator[](std::string_view key) const;
+
+ private:
+  Call& call_;
+  size_t count_slot_;
+};
+
+// One call from JavaScript: its arguments, and its result. A handler gives at most one value.
 class Call {
  public:
   // `name` is for messages.
@@ -24,6 +36,7 @@ class Call {
   void give(const Tensor& t);
   void give(const Scalar& value);
   void give(const Dims& dims);
+  void give_number(int64_t value) { give(static_cast<double>(value)); }  // give() would make it a bigint.
   void give_string(std::string_view text);
   void give_layout(const TensorInfo& info);
   void give_undefined();
@@ -34,10 +47,9 @@ class Call {
   // An ordinary typed array with a copy of the elements of a row-major tensor.
   void give_array(const Tensor& t);
 
+  // The values that are given next are its entries, all of one kind. Several things go in a record.
   void give_list(size_t count);
-
-  // Each entry is a give_string() for the key, then the value.
-  void give_record(size_t count);
+  Record give_record();
 
  private:
   friend uint32_t dispatch(void (*handler)(Call&));

@@ -50,16 +50,15 @@ std::shared_ptr<const Quantization> read_quantization(const Value& value, DType 
 void give_quantization(Call& call, const Quantization* quantization) {
   if (quantization == nullptr) return call.give_undefined();
   const auto& [scales, zero_points, axis] = *quantization;
-  call.give_record(axis ? 3 : 2);
-  call.give_string("scale");
-  if (axis) call.give_list(scales.size());
-  for (const double scale : scales) call.give(scale);
-  call.give_string("zeroPoint");
-  if (axis) call.give_list(zero_points.size());
-  for (const int64_t zero_point : zero_points) call.give(static_cast<double>(zero_point));
-  if (!axis) return;
-  call.give_string("axis");
-  call.give(static_cast<double>(*axis));
+  const Record record = call.give_record();
+  const auto give_each = [&](std::string_view key, const auto& values) {
+    Call& entry = record[key];
+    if (axis) entry.give_list(values.size());
+    for (const auto value : values) entry.give(static_cast<double>(value));
+  };
+  give_each("scale", scales);
+  give_each("zeroPoint", zero_points);
+  if (axis) record["axis"].give_number(*axis);
 }
 
 EMSCRIPTEN_BINDINGS(quantization) {

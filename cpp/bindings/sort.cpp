@@ -17,11 +17,9 @@ void bind_topk(Call& call) {
   const int64_t k = call.arg(1, "k").integer();
   const Value options = call.arg(2, "options").options({"axis", "largest"});
   const TopK top = topk(call.self(), k, axis_not_null(options["axis"], -1), options["largest"].boolean(true));
-  call.give_record(2);
-  call.give_string("values");
-  call.give(top.values);
-  call.give_string("indices");
-  call.give(top.indices);
+  const Record result = call.give_record();
+  result["values"].give(top.values);
+  result["indices"].give(top.indices);
 }
 
 }  // namespace

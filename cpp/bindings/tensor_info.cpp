@@ -90,58 +90,44 @@ void bind_info_of(Call& call) {
   call.give_layout(info);
 }
 
-// Gives the entries of a record. Dynamic extents, and what depends on them, are given as undefined.
-class FieldWriter {
- public:
-  FieldWriter(Call& call, size_t count) : call_(call) { call.give_record(count); }
-
-  Call& key(std::string_view name) const {
-    call_.give_string(name);
-    return call_;
-  }
-  void number(std::string_view name, int64_t value, bool is_known = true) const {
-    is_known ? key(name).give(static_cast<double>(value)) : key(name).give_undefined();
-  }
-  void text(std::string_view name, std::string_view value) const {
-    value.empty() ? key(name).give_undefined() : key(name).give_string(value);
-  }
-
- private:
-  Call& call_;
-};
-
 std::string_view format_name(const TensorInfo& info) {
   return kMemoryFormatNames[static_cast<size_t>(memory_format_of(info))];
 }
 
 // The properties of a TensorInfo, but for those that JavaScript reads from the layout as it does for a
-// tensor.
+// tensor. What depends on a dynamic extent is given as undefined.
 void bind_info_fields(Call& call) {
   const TensorInfo info = call.arg(0, "this").layout();
   const Attributes& attributes = attributes_of(info);
   const bool is_known = !is_dynamic(info.shape);
-  const FieldWriter fields(call, 11);
-  fields.text("pixelFormat", attributes.pixel_format != nullptr ? attributes.pixel_format->name : "");
-  fields.text("memoryFormat", format_name(info));
-  fields.text("layout", attributes.layout);
-  fields.number("size", is_known ? info.size() : 0, is_known);
-  fields.number("channels", channels_of(info), channels_of(info) != kDynamic);
-  fields.number("byteOffset", bytes_for(info.dtype, info.offset), is_known);
-  fields.number("storageBytes", is_known ? storage_bytes(info) : 0, is_known);
-  fields.key("resizable").give(attributes.resizable);
-  give_quantization(fields.key("quantization"), info.quantization.get());
+  const Record fields = call.give_record();
+  const auto number = [&](std::string_view key, int64_t value, bool exists) {
+    exists ? fields[key].give_number(value) : fields[key].give_undefined();
+  };
+  const auto text = [&](std::string_view key, std::string_view value) {
+    value.empty() ? fields[key].give_undefined() : fields[key].give_string(value);
+  };
+  text("pixelFormat", attributes.pixel_format != nullptr ? attributes.pixel_format->name : "");
+  text("memoryFormat", format_name(info));
+  text("layout", attributes.layout);
+  number("size", is_known ? info.size() : 0, is_known);
+  number("channels", channels_of(info), channels_of(info) != kDynamic);
+  number("byteOffset", bytes_for(info.dtype, info.offset), is_known);
+  number("storageBytes", is_known ? storage_bytes(info) : 0, is_known);
+  fields["resizable"].give(attributes.resizable);
+  give_quantization(fields["quantization"], info.quantization.get());
 
-  const FieldWriter sides(fields.key("padding"), 4);
-  sides.number("top", attributes.padding.top);
-  sides.number("right", attributes.padding.right);
-  sides.number("bottom", attributes.padding.bottom);
-  sides.number("left", attributes.padding.left);
+  const Record sides = fields["padding"].give_record();
+  sides["top"].give_number(attributes.padding.top);
+  sides["right"].give_number(attributes.padding.right);
+  sides["bottom"].give_number(attributes.padding.bottom);
+  sides["left"].give_number(attributes.padding.left);
 
-  if (!is_known) return fields.key("validRegion").give_undefined();
+  if (!is_known) return fields["validRegion"].give_undefined();
   const Region valid = attributes.valid_region.value_or(Region{Dims::filled(info.rank(), 0), info.shape});
-  const FieldWriter region(fields.key("validRegion"), 2);
-  region.key("anchor").give(valid.anchor);
-  region.key("shape").give(valid.shape);
+  const Record region = fields["validRegion"].give_record();
+  region["anchor"].give(valid.anchor);
+  region["shape"].give(valid.shape);
 }
 
 // With a pixel axis, an index may stop short of it.
@@ -162,13 +148,6 @@ void bind_reset_padding(Call& call) { call.give_layout(reset_padding(call.arg(0,
 
 void bind_check(Call& call) {
   require_matches(call.arg(0, "this").layout(), call.arg(1, "the tensor").layout());
-}
-
-Size2d read_size(const Value& value) {
-  if (value.is(Tag::Number)) return {value.integer(), value.integer()};
-  if (!value.is(Tag::Record)) value.refuse("a number or { width, height }");
-  const Value size = value.options({"width", "height"});
-  return {size["width"].integer(), size["height"].integer()};
 }
 
 void bind_hog(Call& call) {
@@ -192,6 +171,13 @@ void bind_set_shape(Call& call) {
 }
 
 }  // namespace
+
+Size2d read_size(const Value& value) {
+  if (value.is(Tag::Number)) return {value.integer(), value.integer()};
+  if (!value.is(Tag::Record)) value.refuse("a number or { width, height }");
+  const Value size = value.options({"width", "height"});
+  return {size["width"].integer(), size["height"].integer()};
+}
 
 TensorInfo describe_with(LayoutSpec spec, const Value& options) {
   Attributes& attributes = spec.attributes;

@@ -5,6 +5,9 @@
 
 namespace tensorlane::bindings {
 
+// One number for both sides, or { width, height }.
+Size2d read_size(const Value& value);
+
 // `spec`, whose dtype and shape are settled, with the other fields that `options` holds. Null clears a field.
 TensorInfo describe_with(LayoutSpec spec, const Value& options);
 

@@ -164,6 +164,38 @@ Tensor Value::owned_array() const {
   return cell().is_temporary != 0 ? values : clone(values);
 }
 
+// The shape that the first entry at each depth implies.
+Shape Value::nesting() const {
+  if (is(Tag::Array)) return array().shape();
+  if (!is(Tag::List)) return {};
+  Shape shape = payload()[0] > 0 ? Value(payload() + 1, name_).nesting() : Shape{};
+  shape.insert(0, static_cast<int64_t>(payload()[0]));
+  return shape;
+}
+
+void Value::copy_numbers(const Shape& shape, int axis, double*& to) const {
+  const bool is_last = axis == shape.rank() - 1;
+  const Shape own = nesting();
+  if (own.rank() != shape.rank() - axis || own[0] != shape[axis]) {
+    fail(ErrorCode::Shape, "{} must be arrays of one length, such as shape {}, but one is {}", name_, shape,
+         describe());
+  }
+  if (is_last) {
+    to = std::ranges::copy(numbers(), to).out;
+  } else {
+    for (const Value& entry : list()) entry.copy_numbers(shape, axis + 1, to);
+  }
+}
+
+Tensor Value::tensor_or_numbers() const {
+  if (is(Tag::Tensor) || is(Tag::Array)) return borrow();
+  if (!is(Tag::List)) refuse("a tensor or nested arrays of numbers");
+  Tensor t = Tensor::empty(DType::Float64, nesting());
+  auto* next = t.data<double>();
+  copy_numbers(t.shape(), 0, next);
+  return t;
+}
+
 TensorInfo Value::layout() const { return is(Tag::Layout) ? read_layout(payload()) : tensor().info(); }
 
 std::vector<Value> Value::list() const {

@@ -70,6 +70,9 @@ class Value {
   Tensor array() const;
   Tensor owned_array() const;
 
+  // A tensor or a typed array as it is, or nested arrays of numbers as float64: for matrices and points.
+  Tensor tensor_or_numbers() const;
+
   // Of a tensor, or of a layout alone.
   TensorInfo layout() const;
 
@@ -91,6 +94,8 @@ class Value {
   Slot* payload() const { return slots_ + kHeaderSlots; }
   CellRecord& cell() const;
   Tensor borrow() const;
+  Shape nesting() const;
+  void copy_numbers(const Shape& shape, int axis, double*& to) const;
   size_t position_in(std::span<const std::string_view> names) const;
   std::string describe() const;
 

@@ -106,6 +106,11 @@ constexpr DType arithmetic_dtype(DType dtype) {
 // The dtype of a quotient, mean or math function of `dtype`.
 constexpr DType float_dtype(DType dtype) { return is_float(dtype) ? dtype : DType::Float32; }
 
+// float32 if it holds every value of `dtype`, and otherwise float64.
+constexpr DType holding_float(DType dtype) {
+  return bits_of(dtype) < 32 || dtype == DType::Float32 ? DType::Float32 : DType::Float64;
+}
+
 // The dtype in which two computable dtypes meet. None for uint64 with a signed integer.
 std::optional<DType> try_promote(DType a, DType b);
 DType promote(DType a, DType b);

@@ -1,6 +1,7 @@
 #include "core/storage.h"
 
 #include <atomic>
+#include <cstring>
 #include <new>
 
 #include "core/error.h"
@@ -38,6 +39,14 @@ Storage Storage::allocate(int64_t bytes, Allocator& allocator) {
   live_total.fetch_add(size, std::memory_order_relaxed);
   return {data, size, true};
 }
+
+Storage Storage::zeroed(int64_t bytes) {
+  Storage storage = allocate(bytes);
+  std::memset(storage.data(), 0, storage.size());
+  return storage;
+}
+
+bool Storage::is_sole_owner() const { return owned_ && header_of(data_).shares == 1; }
 
 void Storage::retain() const { header_of(data_).shares.fetch_add(1, std::memory_order_relaxed); }
 

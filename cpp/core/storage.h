@@ -18,6 +18,8 @@ class Storage {
   // The bytes are not initialised.
   static Storage allocate(int64_t bytes, Allocator& allocator = default_allocator());
 
+  static Storage zeroed(int64_t bytes);
+
   // The caller keeps the bytes alive for as long as any copy is in use.
   static Storage borrow(void* data, size_t bytes) { return {static_cast<std::byte*>(data), bytes, false}; }
 
@@ -39,6 +41,7 @@ class Storage {
   std::byte* data() const { return data_; }
   size_t size() const { return size_; }
   bool is_owned() const { return owned_; }
+  bool is_sole_owner() const;
 
   template <class T>
   T* as() const {

@@ -12,18 +12,30 @@
 #include "ops/elementwise.h"
 #include "ops/gather.h"
 #include "ops/sort.h"
+#include "vision/kernels/rotated_boxes.h"
+#include "vision/points.h"
 
 namespace tensorlane::vision {
 namespace {
 
+bool is_rotated(const Tensor& boxes) { return boxes.shape().back() == 5; }
+
 // Row-major coordinates in the dtype that the kernels use for results of `dtype`.
 Tensor coordinates_of(const Tensor& boxes, DType dtype) {
-  return contiguous_as(boxes, arithmetic_dtype(dtype));
+  return contiguous_as(boxes, is_rotated(boxes) ? DType::Float64 : arithmetic_dtype(dtype));
+}
+
+// For comparing `count` boxes like these.
+Storage scratch_for(const Tensor& coordinates, int64_t count) {
+  return Storage::allocate(is_rotated(coordinates)
+                               ? kernels::rotated_box_scratch_bytes(count)
+                               : kernels::box_scratch_bytes(count, width_of(coordinates.dtype())));
 }
 
 template <class T>
 kernels::Boxes<T> rows_of(const Tensor& coordinates) {
-  return {reinterpret_cast<const T*>(coordinates.bytes()), static_cast<size_t>(coordinates.size() / 4)};
+  return {reinterpret_cast<const T*>(coordinates.bytes()),
+          static_cast<size_t>(coordinates.size() / coordinates.shape().back())};
 }
 
 // Calls `task` with a float or a double, whichever `coordinates` holds.
@@ -32,16 +44,12 @@ auto with_coordinate_type(const Tensor& coordinates, const Task& task) {
   return coordinates.dtype() == DType::Float64 ? task(double{}) : task(float{});
 }
 
-// tensor([]) has no axis of 4, yet plainly stands for no boxes.
-Tensor with_box_axis(const Tensor& boxes) {
-  boxes.require_computable();
-  return boxes.shape() == Shape{0} ? reshape(boxes, {0, 4}) : boxes;
-}
-
-Tensor box_list(const Tensor& given, std::string_view name) {
-  Tensor boxes = with_box_axis(given);
-  if (boxes.rank() != 2 || boxes.shape()[1] != 4) {
-    fail(ErrorCode::Shape, "{} must have shape [n, 4], got {}; select and arrange them with index() and T",
+Tensor box_list(const Tensor& given, std::string_view name, int64_t columns_if_empty = 4) {
+  Tensor boxes = with_columns(given, columns_if_empty);
+  if (boxes.rank() != 2 || (boxes.shape()[1] != 4 && !is_rotated(boxes))) {
+    fail(ErrorCode::Shape,
+         "{} must have shape [n, 4], got {}; select and arrange them with index() and T. Rotated boxes are "
+         "[n, 5]",
          name, boxes.shape());
   }
   return boxes;
@@ -76,7 +84,7 @@ Tensor ranked_candidates(const Tensor& scores, std::optional<double> threshold) 
 }  // namespace
 
 Tensor convert_boxes(const Tensor& boxes, BoxFormat from, BoxFormat to) {
-  const Tensor given = with_box_axis(boxes);
+  const Tensor given = with_columns(boxes, 4);
   if (given.rank() == 0 || given.shape().back() != 4) {
     fail(ErrorCode::Shape, "boxes must have a last axis of 4, got shape {}; move it there with transpose()",
          given.shape());
@@ -93,17 +101,26 @@ Tensor convert_boxes(const Tensor& boxes, BoxFormat from, BoxFormat to) {
 }
 
 Tensor box_iou(const Tensor& a, const Tensor& b) {
-  const Tensor a_list = box_list(a, "the first boxes");
-  const Tensor b_list = box_list(b, "the second boxes");
+  const auto columns_of = [](const Tensor& t) { return t.rank() == 2 && is_rotated(t) ? 5 : 4; };
+  const Tensor a_list = box_list(a, "the first boxes", columns_of(b));
+  const Tensor b_list = box_list(b, "the second boxes", columns_of(a));
+  if (is_rotated(a_list) != is_rotated(b_list)) {
+    fail(ErrorCode::Shape, "the boxes must all be upright, [n, 4], or all rotated, [n, 5]; got {} and {}",
+         a.shape(), b.shape());
+  }
   const DType dtype = float_dtype(promote(a.dtype(), b.dtype()));
   const Tensor rows = coordinates_of(a_list, dtype);
   const Tensor columns = coordinates_of(b_list, dtype);
   const Tensor result = Tensor::empty(rows.dtype(), {rows.shape()[0], columns.shape()[0]});
-  const Storage scratch =
-      Storage::allocate(kernels::box_scratch_bytes(columns.shape()[0], width_of(columns.dtype())));
-  with_coordinate_type(rows, [&]<class T>(T) {
-    kernels::BoxKernels<T>::iou(result.data<T>(), rows_of<T>(rows), rows_of<T>(columns), scratch.data());
-  });
+  const Storage scratch = scratch_for(columns, columns.shape()[0]);
+  if (is_rotated(rows)) {
+    kernels::rotated_iou(result.data<double>(), rows_of<double>(rows), rows_of<double>(columns),
+                         scratch.data());
+  } else {
+    with_coordinate_type(rows, [&]<class T>(T) {
+      kernels::BoxKernels<T>::iou(result.data<T>(), rows_of<T>(rows), rows_of<T>(columns), scratch.data());
+    });
+  }
   return contiguous_as(result, dtype);
 }
 
@@ -130,11 +147,15 @@ Tensor nms(const Tensor& boxes, const Tensor& scores, const NmsOptions& options)
                                   classes ? classes->data<int32_t>() : nullptr, options.iou_threshold,
                                   static_cast<size_t>(limit)};
   const Tensor kept = Tensor::empty(DType::Int32, {limit});
-  const Storage scratch = Storage::allocate(kernels::box_scratch_bytes(limit, width_of(coordinates.dtype())));
-  const size_t count = with_coordinate_type(coordinates, [&]<class T>(T) {
+  const Storage scratch = scratch_for(coordinates, limit);
+  const auto suppress_upright = [&]<class T>(T) {
     return kernels::BoxKernels<T>::suppress(kept.data<int32_t>(), rows_of<T>(coordinates), rule,
                                             scratch.data());
-  });
+  };
+  const size_t count = is_rotated(coordinates)
+                           ? kernels::suppress_rotated(kept.data<int32_t>(), rows_of<double>(coordinates),
+                                                       rule, scratch.data())
+                           : with_coordinate_type(coordinates, suppress_upright);
   return clone(kept.view(views::region(kept.info(), {0}, {static_cast<int64_t>(count)})));
 }
 

@@ -16,7 +16,8 @@ using kernels::BoxFormat;
 // The boxes lie along a last axis of 4.
 Tensor convert_boxes(const Tensor& boxes, BoxFormat from, BoxFormat to);
 
-// [n, 4] and [m, 4], both xyxy, give [n, m].
+// [n, 4] and [m, 4], both xyxy, give [n, m]. So do rotated boxes, [n, 5] and [m, 5]: see
+// kernels/rotated_boxes.h.
 Tensor box_iou(const Tensor& a, const Tensor& b);
 
 struct NmsOptions {
@@ -26,7 +27,8 @@ struct NmsOptions {
   std::optional<int64_t> limit = std::nullopt;
 };
 
-// The int32 rows of the xyxy boxes that remain, best first. Ties go to the first, and a NaN score is dropped.
+// The int32 rows of the xyxy or rotated boxes that remain, best first. Ties go to the first, and a NaN score
+// is dropped.
 Tensor nms(const Tensor& boxes, const Tensor& scores, const NmsOptions& options);
 
 }  // namespace tensorlane::vision

@@ -46,19 +46,42 @@ int64_t centred_start(int64_t length, int64_t target, const Framing& framing) {
   return (target - length) / 2;
 }
 
-struct Span {
+struct Interval {
   double start;
   double length;
 };
 
-Span span_of(const PixelRegion& region, int axis) {
+Interval interval_of(const PixelRegion& region, int axis) {
   return {static_cast<double>(axis == 0 ? region.x : region.y),
           static_cast<double>(axis == 0 ? region.width : region.height)};
+}
+
+Frame warped_frame(int source_width, int source_height, const Framing& framing) {
+  if (framing.crop || framing.rotate != 0 || framing.short_side || framing.fit) {
+    fail(ErrorCode::InvalidArgument,
+         "warp already says where each pixel goes; leave out {}, or set it to undefined",
+         framing.crop          ? "crop"
+         : framing.rotate != 0 ? "rotate"
+         : framing.fit         ? "fit"
+                               : "shortSide");
+  }
+  if (!framing.width || !framing.height)
+    fail(ErrorCode::InvalidArgument, "warp needs width and height, the size of the result");
+  const int width = checked_side("width", *framing.width);
+  const int height = checked_side("height", *framing.height);
+  return {{{0, 0, source_width, source_height}, 0, {0, 0, width, height}, framing.warp}, width, height};
+}
+
+// A matrix counts from the centre of the first pixel, and a transform from its corner.
+Homography from_corners(const Homography& map) {
+  const auto shift = [](double by) { return Homography{{1, 0, by, 0, 1, by, 0, 0, 1}}; };
+  return shift(0.5) * map * shift(-0.5);
 }
 
 }  // namespace
 
 Frame frame_for(int source_width, int source_height, const Framing& framing) {
+  if (framing.warp) return warped_frame(source_width, source_height, framing);
   const PixelRegion crop = checked_crop(framing.crop, source_width, source_height);
   if (framing.rotate < 0 || framing.rotate > 270 || framing.rotate % 90 != 0)
     fail(ErrorCode::InvalidArgument, "rotate must be 0, 90, 180 or 270, got {}", framing.rotate);
@@ -91,6 +114,9 @@ Tensor map_coordinates(const Tensor& coordinates, const Transform& transform, Di
     fail(ErrorCode::Shape, "the last axis must be 2 for points or 4 for xyxy boxes, got shape {}",
          coordinates.shape());
   }
+  if (const std::optional<Homography>& warp = transform.warp)
+    return transform_points(coordinates,
+                            from_corners(direction == Direction::ToTarget ? *warp : warp->inverse()), true);
   const Tensor given = contiguous_as(coordinates, DType::Float64);
   const Tensor mapped = Tensor::empty(DType::Float64, given.shape());
   const double* values = given.data<double>();
@@ -99,8 +125,8 @@ Tensor map_coordinates(const Tensor& coordinates, const Transform& transform, Di
   const int turns = transform.quarter_turns;
   for (int entry = 0; entry < count; ++entry) {
     const int target_axis = direction == Direction::ToTarget ? entry % 2 : (entry + turns) % 2;
-    Span from = span_of(transform.crop, (target_axis + turns) % 2);
-    Span to = span_of(transform.picture, target_axis);
+    Interval from = interval_of(transform.crop, (target_axis + turns) % 2);
+    Interval to = interval_of(transform.picture, target_axis);
     const bool is_reversed = turns == 2 || turns == (target_axis == 0 ? 1 : 3);
     if (is_reversed) from = {from.start + from.length, -from.length};
     if (direction == Direction::ToSource) std::swap(from, to);

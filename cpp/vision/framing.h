@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/tensor.h"
+#include "vision/homography.h"
 #include "vision/source.h"
 
 namespace tensorlane::vision {
@@ -22,6 +23,7 @@ struct Framing {
   std::optional<int64_t> width;
   std::optional<int64_t> height;
   std::optional<Fit> fit;
+  std::optional<Homography> warp;  // In place of all but the width and the height.
 };
 
 // `crop` of the source, turned clockwise, is stretched over `picture`, which may overhang the target.
@@ -29,6 +31,8 @@ struct Transform {
   PixelRegion crop;
   int quarter_turns;
   PixelRegion picture;
+  // If present, this says where the source went, and the rest is all of the source and of the target.
+  std::optional<Homography> warp = std::nullopt;
 };
 
 struct Frame {

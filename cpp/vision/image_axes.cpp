@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/views.h"
+#include "vision/source.h"
 
 namespace tensorlane::vision {
 
@@ -18,6 +19,17 @@ ImageAxes ImageAxes::of(const Shape& shape, std::optional<ImageLayout> layout) {
 TensorInfo ImageAxes::as_nhwc(TensorInfo info) const {
   info = channels ? views::move_axis(info, *channels, -1) : views::expand_dims(info, {-1});
   return has_items ? info : views::expand_dims(info, {0});
+}
+
+Shape ImageAxes::resized(Shape shape, int64_t width, int64_t height) const {
+  shape[rows + 1] = checked_side("width", width);
+  shape[rows] = checked_side("height", height);
+  return shape;
+}
+
+void require_fill_for(size_t values, int64_t channels) {
+  if (values != 1 && static_cast<int64_t>(values) != channels)
+    fail(ErrorCode::Shape, "fill has {} values, but the image has {} channels", values, channels);
 }
 
 }  // namespace tensorlane::vision

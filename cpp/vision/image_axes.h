@@ -21,6 +21,12 @@ struct ImageAxes {
 
   // The same elements as [items, rows, columns, channels].
   TensorInfo as_nhwc(TensorInfo info) const;
+
+  // `shape` with other sides, which it checks.
+  Shape resized(Shape shape, int64_t width, int64_t height) const;
 };
+
+// Refuses a fill that has neither one value nor one for each channel.
+void require_fill_for(size_t values, int64_t channels);
 
 }  // namespace tensorlane::vision

@@ -38,8 +38,7 @@ ChannelRule rule_for(int channel, const PreprocessOptions& options, const Quanti
     fail(ErrorCode::InvalidArgument, "std must not be zero, since pixels are divided by it");
   // The bias is never -0, so that black has the same sign on every route, even under a negative gain.
   const double mean = for_channel("mean", options.mean, channel, options.channels, 0);
-  ChannelRule rule{.source = channel,
-                   .gain = static_cast<float>(finite("scale", options.scale.value_or(1)) / deviation),
+  ChannelRule rule{.gain = static_cast<float>(finite("scale", options.scale.value_or(1)) / deviation),
                    .bias = static_cast<float>(-mean / deviation) + 0.0F};
   if (quantization != nullptr) {
     const size_t at = quantization->axis ? channel : 0;
@@ -74,15 +73,6 @@ Tensor part_of(const Tensor& nhwc, int64_t left, int64_t top, int64_t right, int
   return nhwc.view(views::region(nhwc.info(), {0, top, left, 0}, {1, bottom, right, nhwc.shape()[3]}));
 }
 
-// Puts the fill through the same arithmetic as a pixel.
-Tensor fill_pixel(std::array<float, 3> fill, std::span<const ChannelRule> rules, DType dtype) {
-  const Shape shape{1, 1, 1, std::ssize(rules)};
-  const Tensor given(TensorInfo::dense(DType::Float32, shape), Storage::borrow(fill.data(), sizeof(fill)));
-  Tensor pixel = Tensor::empty(dtype, shape);
-  resample(Source::batch(given), {.picture = {0, 0, 1, 1}, .rules = rules}, pixel);
-  return pixel;
-}
-
 void pad(const Tensor& nhwc, const Tensor& pixel) {
   if (nhwc.strides()[3] != 1 || nhwc.size() == 0) return assign(nhwc, pixel);
   // Copying a row is faster than repeating a short pixel.
@@ -91,43 +81,76 @@ void pad(const Tensor& nhwc, const Tensor& pixel) {
   assign(nhwc, row);
 }
 
-void paint(Source source, const Frame& frame, const PreprocessOptions& options,
-           const Quantization* quantization, const Tensor& nhwc) {
-  std::array<ChannelRule, 3> rule_storage;
-  std::array<float, 3> fill{};
-  const std::span rules(rule_storage.data(), count_of(options.channels));
-  for (int channel = 0; channel < std::ssize(rules); ++channel) {
-    rules[channel] = rule_for(channel, options, quantization);
-    fill[channel] = static_cast<float>(for_channel("fill", options.fill, channel, options.channels, 0));
+// How the channels of the result come from those of a source.
+struct Coloring {
+  Coloring(const Source& source, const PreprocessOptions& options, const Quantization* quantization)
+      : count(count_of(options.channels)),
+        to_gray(source.channels > 1 && options.channels == Channels::Gray) {
+    for (int channel = 0; channel < std::ssize(rules()); ++channel) {
+      rule_storage[channel] = rule_for(channel, options, quantization);
+      fill[channel] = for_channel("fill", options.fill, channel, options.channels, 0);
+      const bool is_reversed = source.is_bgr != (options.channels == Channels::Bgr);
+      if (source.channels > 1 && !to_gray) rule_storage[channel].source = is_reversed ? 2 - channel : channel;
+    }
   }
 
-  const auto& [crop, quarter_turns, picture] = frame.transform;
+  std::span<const ChannelRule> rules() const { return {rule_storage.data(), count}; }
+
+  size_t count;
+  bool to_gray;
+  std::array<ChannelRule, 3> rule_storage;
+  std::array<double, 3> fill{};
+};
+
+// Puts the fill through the same arithmetic as a pixel.
+Tensor fill_pixel(Coloring coloring, DType dtype) {
+  std::array<float, 3> fill{};
+  for (int channel = 0; channel < 3; ++channel) {
+    fill[channel] = static_cast<float>(coloring.fill[channel]);
+    coloring.rule_storage[channel].source = channel;
+  }
+  const Shape shape{1, 1, 1, std::ssize(coloring.rules())};
+  const Tensor given(TensorInfo::dense(DType::Float32, shape), Storage::borrow(fill.data(), sizeof(fill)));
+  Tensor pixel = Tensor::empty(dtype, shape);
+  resample(Source::batch(given), {.picture = {0, 0, 1, 1}, .rules = coloring.rules()}, pixel);
+  return pixel;
+}
+
+void paint_resized(Source source, const Frame& frame, Filter filter, const Coloring& coloring,
+                   const Tensor& nhwc) {
+  const PixelRegion& picture = frame.transform.picture;
   const int64_t left = std::max<int64_t>(picture.x, 0);
   const int64_t top = std::max<int64_t>(picture.y, 0);
   const int64_t right = std::min<int64_t>(picture.x + picture.width, frame.width);
   const int64_t bottom = std::min<int64_t>(picture.y + picture.height, frame.height);
   std::optional<Tensor> padding;
-  if (right - left < frame.width || bottom - top < frame.height)
-    padding = fill_pixel(fill, rules, nhwc.dtype());
+  if (right - left < frame.width || bottom - top < frame.height) padding = fill_pixel(coloring, nhwc.dtype());
 
-  const bool is_colored = source.channels > 1;
-  const bool to_gray = is_colored && options.channels == Channels::Gray;
-  for (ChannelRule& rule : rules) {
-    if (source.is_bgr != (options.channels == Channels::Bgr)) rule.source = 2 - rule.source;
-    if (!is_colored || to_gray) rule.source = 0;
-  }
-  source.crop(crop);
-  source.rotate_clockwise(quarter_turns);
-  resample(
-      source,
-      {options.filter, {picture.x - left, picture.y - top, picture.width, picture.height}, rules, to_gray},
-      part_of(nhwc, left, top, right, bottom));
+  source.crop(frame.transform.crop);
+  source.rotate_clockwise(frame.transform.quarter_turns);
+  resample(source,
+           {filter,
+            {picture.x - left, picture.y - top, picture.width, picture.height},
+            coloring.rules(),
+            coloring.to_gray},
+           part_of(nhwc, left, top, right, bottom));
 
   if (!padding) return;
   pad(part_of(nhwc, 0, 0, frame.width, top), *padding);
   pad(part_of(nhwc, 0, top, left, bottom), *padding);
   pad(part_of(nhwc, right, top, frame.width, bottom), *padding);
   pad(part_of(nhwc, 0, bottom, frame.width, frame.height), *padding);
+}
+
+void paint(const Source& source, const Frame& frame, const PreprocessOptions& options,
+           const Coloring& coloring, const Tensor& nhwc) {
+  if (const std::optional<Homography>& warp = frame.transform.warp) {
+    const Border border = options.border.value_or(Border::Constant);
+    return sample_warped(source, *warp,
+                         {options.filter, border, coloring.fill, coloring.rules(), coloring.to_gray}, nhwc);
+  }
+  if (options.border) fail(ErrorCode::InvalidArgument, "border is for a warp; padding takes fill");
+  paint_resized(source, frame, options.filter, coloring, nhwc);
 }
 
 }  // namespace
@@ -150,7 +173,7 @@ Preprocessed preprocess(const Source& source, const PreprocessOptions& options) 
   const Tensor nhwc = is_planar ? levels.view(views::move_axis(levels.info(), 1, 3)) : levels;
   const bool is_aliased = options.out && source.overlaps(nhwc);
   const Tensor canvas = is_aliased ? Tensor::empty(nhwc.dtype(), nhwc.shape()) : nhwc;
-  paint(source, frame, options, quantization, canvas);
+  paint(source, frame, options, Coloring(source, options, quantization), canvas);
   if (is_aliased) assign(nhwc, canvas);
   return {options.out.value_or(std::move(result)), frame.transform};
 }

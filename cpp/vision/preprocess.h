@@ -8,6 +8,7 @@
 
 #include "vision/framing.h"
 #include "vision/resample.h"
+#include "vision/sampler.h"
 
 namespace tensorlane::vision {
 
@@ -25,6 +26,7 @@ struct PreprocessOptions {
   Filter filter = Filter::Bilinear;
   Channels channels = Channels::Rgb;
   InputLayout layout = InputLayout::Nchw;
+  std::optional<Border> border;  // For a warp. By default constant.
   PerChannel fill;
   std::optional<double> scale;
   PerChannel mean;
@@ -44,7 +46,8 @@ struct Preprocessed {
 // The shape of the result, whose batch axis is 1.
 Shape preprocessed_shape(const Source& source, const PreprocessOptions& options);
 
-// Crops, rotates, resizes, pads or crops around the centre, takes (pixel * scale - mean) / std, and casts.
+// Crops, rotates, resizes, and pads or crops around the centre; or warps. Then it takes (pixel * scale -
+// mean) / std, and casts.
 Preprocessed preprocess(const Source& source, const PreprocessOptions& options);
 
 // uint8 [height, width, 3], as RGB.

@@ -22,12 +22,11 @@ Tensor padding_row(const Tensor& result, const ImageAxes& axes, std::span<const 
   Tensor row = Tensor::empty(result.dtype(), shape);
   const TensorInfo pixels = axes.as_nhwc(row.info());
   const int64_t channels = pixels.shape[3];
+  require_fill_for(colour.size(), channels);
   if (colour.size() == 1) {
     fill(row, colour[0]);
-  } else if (std::ssize(colour) == channels) {
-    for (int64_t c = 0; c < channels; ++c) fill(row.view(views::select(pixels, 3, c)), colour[c]);
   } else {
-    fail(ErrorCode::Shape, "fill has {} values, but the image has {} channels", colour.size(), channels);
+    for (int64_t c = 0; c < channels; ++c) fill(row.view(views::select(pixels, 3, c)), colour[c]);
   }
   return row;
 }

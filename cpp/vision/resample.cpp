@@ -1,10 +1,8 @@
 #include "vision/resample.h"
 
-#include <bit>
 #include <memory>
 #include <vector>
 
-#include "kernels/rearrange/copy.h"
 #include "kernels/threads/parallel.h"
 #include "vision/kernels/blend_rows.h"
 #include "vision/kernels/filter_columns.h"
@@ -28,33 +26,32 @@ class RowMaker {
         slots_(plan.rows.widest + (plan.arithmetic == Arithmetic::Float ? 0 : kernels::kRowsAtOnce - 1)),
         // One spare channel, which the filters for three write when there are two.
         ring_(Storage::allocate(4 * static_cast<int64_t>(plan.pitch) * (plan.channels + 1) * slots_)),
-        held_(zeroed(8 * int64_t{slots_})),
+        held_(Storage::zeroed(8 * int64_t{slots_})),
         window_(Storage::allocate(int64_t{sizeof(std::byte*)} * slots_)) {
     if (plan.arithmetic == Arithmetic::FixedPoint)
       pairs_ = Storage::allocate(kernels::fixed_point_scratch_bytes(plan.source.width, plan.lanes));
-    if (plan.stores_directly()) return;
+    if (plan.writer.takes_floats()) return;
     const int64_t staged = static_cast<int64_t>(plan.pitch) * plan.results;
-    blended_ = zeroed(4 * staged);
-    if (!plan.converter.is_identity())
-      converted_ = Storage::allocate(std::max(width_of(plan.dtype), 4) * staged);
+    blended_ = Storage::zeroed(4 * staged);
+    converted_ = Storage::allocate(plan.writer.scratch_bytes(staged));
   }
 
   void make(int64_t item, int y) {
     const ResamplePlan& plan = plan_;
-    target_ = plan.target.from(0, y).data + static_cast<ptrdiff_t>(item) * plan.target.item_stride;
+    target_ = plan.writer.target().at(item, 0, y);
     if (plan.route == Route::Copy) return copy(item, y);
     if (plan.route == Route::Ring) {
       blend(item, y);
     } else {
       filter_at_once(item, y);
     }
-    if (!plan.stores_directly()) store();
+    if (!plan.writer.takes_floats()) store();
   }
 
  private:
   float* floats_of(int channel) const {
-    if (plan_.stores_directly())
-      return reinterpret_cast<float*>(target_ + channel * plan_.target.channel_stride);
+    if (plan_.writer.takes_floats())
+      return reinterpret_cast<float*>(target_ + channel * plan_.writer.target().channel_stride);
     return blended_.as<float>() + channel * plan_.pitch;
   }
 
@@ -128,7 +125,7 @@ class RowMaker {
                    : kernels::byte_filter(std::min(plan.channels - channel, 4), plan.lanes.count);
       filter(row + channel * channel_bytes, words[plane], plan.lanes);
     }
-    if (plan.mixes_gray()) mix_gray(row, channel_bytes);
+    if (plan.mixes_gray()) kernels::mix_gray(reinterpret_cast<float*>(row), plan.pitch, plan.source.is_bgr);
   }
 
   // This row and the next three. Past the end, the last is repeated.
@@ -152,37 +149,11 @@ class RowMaker {
     }
   }
 
-  void mix_gray(std::byte* row, size_t channel_bytes) const {
-    static constexpr auto kLuma = std::bit_cast<std::array<Weight, 3>>(std::array{0.299F, 0.587F, 0.114F});
-    std::array<const std::byte*, 3> colors = {row, row + channel_bytes, row + 2 * channel_bytes};
-    if (plan_.source.is_bgr) std::swap(colors[0], colors[2]);
-    kernels::blend_rows(reinterpret_cast<float*>(row), plan_.pitch, Arithmetic::Float,
-                        {colors.data(), 0, kLuma.data(), 3});
-  }
-
   void store() const {
     const ResamplePlan& plan = plan_;
-    for (int channel = 0; channel < std::ssize(plan.resampling.rules); ++channel) {
-      const ChannelRule rule = plan.rule(channel);
-      if (rule.quantization_scale != 0)
-        kernels::quantize_row(floats_of(channel), plan.width, rule.quantization_scale, rule.zero_point);
-    }
-    if (plan.stores_pixels()) {
-      kernels::round_to_words(converted_.data(), blended_.as<float>(), plan.pitch, plan.results,
-                              static_cast<float>(lowest_of(plan.dtype)));
-      return kernels::pixels_from_words(target_, converted_.data(), plan.width, plan.results, {0, 1, 2, 3});
-    }
-    const size_t channels = plan.resampling.argmax ? 1 : plan.results;
     if (plan.resampling.argmax) kernels::argmax_rows(blended_.as<float>(), plan.pitch, plan.results);
-    std::byte* rows = blended_.data();
-    if (!plan.converter.is_identity()) {
-      plan.converter(converted_.data(), rows, channels * plan.pitch);
-      rows = converted_.data();
-    }
-    const int width = width_of(plan.dtype);
-    kernels::copy_plane({target_, plan.target.channel_stride, plan.target.column_stride},
-                        {rows, static_cast<ptrdiff_t>(plan.pitch) * width, width}, channels, plan.width,
-                        width);
+    const int channels = plan.resampling.argmax ? 1 : plan.results;
+    plan.writer.write(target_, {blended_.data(), channels, plan.pitch, plan.width}, converted_.data());
   }
 
   const ResamplePlan& plan_;

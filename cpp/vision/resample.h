@@ -8,20 +8,12 @@
 
 #include "core/tensor.h"
 #include "vision/kernels/taps.h"
+#include "vision/row_writer.h"
 #include "vision/source.h"
 
 namespace tensorlane::vision {
 
 using kernels::Filter;
-
-// A channel of the result is a channel of the resized source, times `gain`, plus `bias`.
-struct ChannelRule {
-  int source = 0;
-  float gain = 1;
-  float bias = -0.0F;
-  float quantization_scale = 0;  // Zero for none.
-  float zero_point = 0;
-};
 
 struct Resampling {
   Filter filter = Filter::Nearest;

@@ -1,7 +1,5 @@
 #include "vision/resample_plan.h"
 
-#include <cstring>
-
 #include "kernels/threads/parallel.h"
 #include "vision/kernels/blend_rows.h"
 #include "vision/loading.h"
@@ -31,7 +29,7 @@ Route choose_route(const ResamplePlan& plan, bool keeps_size) {
   const auto keeps_values = [](const ChannelRule& rule) {
     return rule.gain == 1 && rule.bias == 0 && rule.quantization_scale == 0;
   };
-  if (keeps_size && plan.dtype == DType::UInt8 && plan.stores_pixels() &&
+  if (keeps_size && plan.writer.dtype() == DType::UInt8 && plan.writer.takes_pixels() &&
       std::ranges::all_of(plan.resampling.rules, keeps_values))
     return Route::Copy;
   if (plan.channels != 3 || plan.results != 3 || plan.arithmetic != Arithmetic::Float) return Route::Ring;
@@ -43,12 +41,6 @@ Route choose_route(const ResamplePlan& plan, bool keeps_size) {
 }
 
 }  // namespace
-
-Storage zeroed(int64_t bytes) {
-  Storage storage = Storage::allocate(bytes);
-  std::memset(storage.data(), 0, storage.size());
-  return storage;
-}
 
 ResamplePlan::ResamplePlan(const Source& whole, const Resampling& how, const kernels::AxisResize& across,
                            const kernels::AxisResize& down, const Raster& raster, DType target_dtype,
@@ -62,14 +54,12 @@ ResamplePlan::ResamplePlan(const Source& whole, const Resampling& how, const ker
       pitch((width + kernels::kRowBlock - 1) / kernels::kRowBlock * kernels::kRowBlock),
       results(how.rules.empty() ? whole.channels : static_cast<int>(how.rules.size())),
       channels(how.rules.empty() ? whole.channels : 1),
-      target(raster),
-      dtype(target_dtype),
-      converter(how.argmax ? dtype : DType::Float32, dtype, {kernels::Rounding::HalfEven}) {
+      writer(raster, target_dtype, results, how.argmax ? target_dtype : DType::Float32, how.rules) {
   for (const ChannelRule& channel : how.rules) channels = std::max(channels, channel.source + 1);
   if (mixes_gray()) channels = 3;
 
   const AxisTaps columns(how.filter, arithmetic, across);
-  lane_storage = zeroed(4 * static_cast<int64_t>(pitch) * (columns.widest + 3));
+  lane_storage = Storage::zeroed(4 * static_cast<int64_t>(pitch) * (columns.widest + 3));
   lanes = {lane_storage.as<int32_t>(), lane_storage.as<kernels::Weight>() + pitch, pitch, columns.widest};
   if (arithmetic == Arithmetic::Float) {
     kernels::spread_taps(columns.taps, across.count, columns.begin, columns.end, lanes);
@@ -78,7 +68,7 @@ ResamplePlan::ResamplePlan(const Source& whole, const Resampling& how, const ker
     kernels::pair_taps(columns.taps, across.count, columns.begin, lanes);
   }
   if (how.filter == Filter::Area) {
-    column_counts = zeroed(4 * static_cast<int64_t>(pitch));
+    column_counts = Storage::zeroed(4 * static_cast<int64_t>(pitch));
     for (size_t x = 0; x < width; ++x)
       column_counts.as<float>()[x] = static_cast<float>(columns.taps.count[x]);
   }

@@ -2,7 +2,6 @@
 
 // All that is decided before a resampling starts, and that its threads share.
 
-#include "kernels/convert/convert.h"
 #include "vision/axis_taps.h"
 #include "vision/resample.h"
 
@@ -25,14 +24,6 @@ struct ResamplePlan {
     return resampling.to_gray && !(is_pillow(resampling.filter) && source.dtype == DType::UInt8);
   }
 
-  bool stores_directly() const { return dtype == DType::Float32 && target.column_stride == 4; }
-
-  // Whether a row of the target is dense pixels of up to four bytes.
-  bool stores_pixels() const {
-    return width_of(dtype) == 1 && results <= 4 && target.channel_stride == 1 &&
-           target.column_stride == results;
-  }
-
   Source source;  // Cropped to the columns that are read.
   const Resampling& resampling;
   kernels::Arithmetic arithmetic;
@@ -41,9 +32,7 @@ struct ResamplePlan {
   size_t pitch;  // The width, padded.
   int results;   // Channels that are blended.
   int channels;  // Channels that are filtered.
-  Raster target;
-  DType dtype;
-  kernels::Converter converter;
+  RowWriter writer;
   Storage lane_storage;
   kernels::LaneTaps lanes{};
   Storage short_storage;
@@ -52,7 +41,5 @@ struct ResamplePlan {
   Route route = Route::Ring;
   int64_t bands = 1;  // Of rows, for threads to share out.
 };
-
-Storage zeroed(int64_t bytes);
 
 }  // namespace tensorlane::vision

@@ -7,12 +7,6 @@
 namespace tensorlane::vision {
 namespace {
 
-Shape resized_shape(Shape shape, const ImageAxes& axes, int64_t width, int64_t height) {
-  shape[axes.rows + 1] = checked_side("width", width);
-  shape[axes.rows] = checked_side("height", height);
-  return shape;
-}
-
 // Both are [items, rows, columns, channels].
 void resample_whole(const Tensor& from, const Tensor& to, Filter filter, bool argmax = false) {
   if (to.size() == 0) return;
@@ -44,7 +38,7 @@ Tensor resize(const Tensor& t, int64_t width, int64_t height, Filter filter,
          kernels::kFilterNames[static_cast<size_t>(filter)], dtype);
   }
   const ImageAxes axes = ImageAxes::of(t.shape(), layout);
-  Tensor result = Tensor::empty(dtype, resized_shape(t.shape(), axes, width, height));
+  Tensor result = Tensor::empty(dtype, axes.resized(t.shape(), width, height));
   const Tensor from = t.view(axes.as_nhwc(t.info()));
   const Tensor to = result.view(axes.as_nhwc(result.info()));
   if (is_filtered) {
@@ -58,7 +52,7 @@ Tensor resize(const Tensor& t, int64_t width, int64_t height, Filter filter,
 Tensor resize_argmax(const Tensor& t, int64_t width, int64_t height, std::optional<ImageLayout> layout) {
   t.require_computable();
   const ImageAxes axes = ImageAxes::of(t.shape(), layout.value_or(ImageLayout::Hwc));
-  Shape shape = resized_shape(t.shape(), axes, width, height);
+  Shape shape = axes.resized(t.shape(), width, height);
   if (shape[*axes.channels] == 0) fail(ErrorCode::Shape, "shape {} has no channel to pick", t.shape());
   shape[*axes.channels] = 1;
   const Tensor labels = Tensor::empty(DType::Int32, shape);

@@ -1,6 +1,5 @@
 #include "vision/row_reader.h"
 
-#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
@@ -10,32 +9,8 @@
 namespace tensorlane::vision {
 namespace {
 
-using kernels::YuvWeights;
-
 // Enough that each cache line of a rotated image is fetched about once.
 constexpr int kBandRows = 64;
-
-constexpr int32_t kHalf = 1 << (YuvWeights::kFractionBits - 1);
-
-// From the definitions in ITU-R BT.601 and BT.709. Before it is rounded, a channel is within 2e-4.
-YuvWeights yuv_to_rgb(YuvMatrix matrix, YuvRange range) {
-  const double red = matrix == YuvMatrix::Bt601 ? 0.299 : 0.2126;
-  const double blue = matrix == YuvMatrix::Bt601 ? 0.114 : 0.0722;
-  const double green = 1 - red - blue;
-  const bool is_limited = range == YuvRange::Limited;
-  const auto fixed = [&](double weight, double levels) {
-    return static_cast<int32_t>(std::nearbyint(weight * (is_limited ? 255 / levels : 1) * 2 * kHalf));
-  };
-  YuvWeights w{.luma = fixed(1, 219),
-               .red_v = fixed(2 * (1 - red), 224),
-               .green_u = fixed(-2 * blue * (1 - blue) / green, 224),
-               .green_v = fixed(-2 * red * (1 - red) / green, 224),
-               .blue_u = fixed(2 * (1 - blue), 224),
-               .constants = {}};
-  const int32_t base = kHalf - (is_limited ? 16 : 0) * w.luma;
-  w.constants = {base - 128 * w.red_v, base - 128 * (w.green_u + w.green_v), base - 128 * w.blue_u};
-  return w;
-}
 
 }  // namespace
 
@@ -56,10 +31,6 @@ DenseRows::DenseRows(const Raster& raster, int columns, int rows, int planes, in
   band_ = Storage::allocate(int64_t{planes} * band_rows_ * columns * element_bytes);
 }
 
-std::byte* DenseRows::place_of(int64_t item, int y) const {
-  return raster_.data + static_cast<ptrdiff_t>(item) * raster_.item_stride + y * raster_.row_stride;
-}
-
 // Loads so many rows and what lies between them, and returns where `row` went.
 std::byte* DenseRows::load(std::byte* room, const std::byte* row, int rows) const {
   const ptrdiff_t across = (columns_ - 1) * raster_.column_stride;
@@ -73,17 +44,17 @@ std::byte* DenseRows::load(std::byte* room, const std::byte* row, int rows) cons
 void DenseRows::load_two(int64_t item, int y) {
   const ptrdiff_t row_bytes = columns_ * std::abs(raster_.column_stride);
   if (loader_ == nullptr || std::abs(raster_.row_stride) > row_bytes + row_bytes / 8) return;
-  pair_ = load(loaded_.data(), place_of(item, y), 2);
+  pair_ = load(loaded_.data(), raster_.at(item, 0, y), 2);
   pair_top_ = y;
 }
 
 std::byte* DenseRows::locate(int64_t item, int y) {
-  if (loader_ == nullptr) return place_of(item, y);
+  if (loader_ == nullptr) return raster_.at(item, 0, y);
   if (pair_ != nullptr && (y == pair_top_ || y == pair_top_ + 1))
     return pair_ + (y - pair_top_) * raster_.row_stride;
   pair_ = nullptr;
   turn_ = (turn_ + 1) % kKeptRows;
-  return load(loaded_.data() + turn_ * (loaded_.size() / kKeptRows), place_of(item, y), 1);
+  return load(loaded_.data() + turn_ * (loaded_.size() / kKeptRows), raster_.at(item, 0, y), 1);
 }
 
 PlaneRows DenseRows::read(int64_t item, int y) {
@@ -125,7 +96,7 @@ RowReader::RowReader(const Source& source, bool to_gray)
     const int columns = (width + chroma->phase_x + 1) / 2;
     const int rows = (height + chroma->phase_y + 1) / 2;
     for (size_t i = 0; i < 2; ++i) chroma_[i] = {chroma->planes[i], columns, rows, 1, 1, loader};
-    from_yuv_ = yuv_to_rgb(chroma->matrix, chroma->range);
+    from_yuv_ = chroma->to_rgb();
   } else if (dtype == DType::Float32) {
     storing_ = Storing::Words;
     pixels_ = {pixels, width, height, channels, 4, loader};

@@ -38,7 +38,6 @@ class DenseRows {
   void load_two(int64_t item, int y);
 
  private:
-  std::byte* place_of(int64_t item, int y) const;
   std::byte* load(std::byte* room, const std::byte* row, int rows) const;
   std::byte* locate(int64_t item, int y);
 

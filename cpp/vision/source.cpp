@@ -1,5 +1,7 @@
 #include "vision/source.h"
 
+#include <cmath>
+
 #include "core/error.h"
 #include "core/views.h"
 
@@ -63,6 +65,28 @@ Raster Raster::from(ptrdiff_t x, ptrdiff_t y) const {
   return moved;
 }
 
+// From the definitions in ITU-R BT.601 and BT.709. Before it is rounded, a channel is within 2e-4.
+kernels::YuvWeights Chroma::to_rgb() const {
+  using kernels::YuvWeights;
+  constexpr int32_t kHalf = 1 << (YuvWeights::kFractionBits - 1);
+  const double red = matrix == YuvMatrix::Bt601 ? 0.299 : 0.2126;
+  const double blue = matrix == YuvMatrix::Bt601 ? 0.114 : 0.0722;
+  const double green = 1 - red - blue;
+  const bool is_limited = range == YuvRange::Limited;
+  const auto fixed = [&](double weight, double levels) {
+    return static_cast<int32_t>(std::nearbyint(weight * (is_limited ? 255 / levels : 1) * 2 * kHalf));
+  };
+  YuvWeights w{.luma = fixed(1, 219),
+               .red_v = fixed(2 * (1 - red), 224),
+               .green_u = fixed(-2 * blue * (1 - blue) / green, 224),
+               .green_v = fixed(-2 * red * (1 - red) / green, 224),
+               .blue_u = fixed(2 * (1 - blue), 224),
+               .constants = {}};
+  const int32_t base = kHalf - (is_limited ? 16 : 0) * w.luma;
+  w.constants = {base - 128 * w.red_v, base - 128 * (w.green_u + w.green_v), base - 128 * w.blue_u};
+  return w;
+}
+
 Source Source::packed(const Tensor& bytes, int64_t width, int64_t height, PackedFormat format,
                       std::optional<int64_t> row_stride) {
   constexpr std::array kChannels = {4, 4, 3, 1};
@@ -106,6 +130,10 @@ Source Source::batch(const Tensor& nhwc) {
     fail(ErrorCode::DType, "the image is {}, not uint8 or float32; convert it with astype('float32')",
          nhwc.dtype());
   }
+  return batch_of_any_dtype(nhwc);
+}
+
+Source Source::batch_of_any_dtype(const Tensor& nhwc) {
   return {.pixels = Raster::of(nhwc),
           .width = checked_side("the source's width", nhwc.shape()[2]),
           .height = checked_side("the source's height", nhwc.shape()[1]),

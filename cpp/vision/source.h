@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/tensor.h"
+#include "vision/kernels/pixel_words.h"
 
 namespace tensorlane::vision {
 
@@ -37,6 +38,9 @@ struct Raster {
   static Raster of(const Tensor& nhwc);
 
   Raster from(ptrdiff_t x, ptrdiff_t y) const;
+  std::byte* at(int64_t item, ptrdiff_t x, ptrdiff_t y) const {
+    return data + static_cast<ptrdiff_t>(item) * item_stride + y * row_stride + x * column_stride;
+  }
   void transpose() { std::swap(row_stride, column_stride); }
 };
 
@@ -63,6 +67,8 @@ struct Chroma {
   YuvRange range;
   int phase_x = 0;
   int phase_y = 0;
+
+  kernels::YuvWeights to_rgb() const;
 };
 
 class Loader;
@@ -73,7 +79,7 @@ struct Source {
   int width = 0;
   int height = 0;
   int channels = 0;            // Of YUV, the three that it decodes to.
-  DType dtype = DType::UInt8;  // Or float32.
+  DType dtype = DType::UInt8;  // Or float32. Only the sampler takes others.
   bool is_bgr = false;
   std::optional<Chroma> chroma = std::nullopt;  // If present, `pixels` is luma.
   Loader* loader = nullptr;                     // If present, the pixels are not there yet: see loading.h.
@@ -86,7 +92,10 @@ struct Source {
   static Source yuv(const std::array<YuvPlane, 3>& planes, int64_t width, int64_t height, YuvMatrix matrix,
                     YuvRange range);
 
-  // A uint8 or float32 tensor whose axes are [items, rows, columns, channels].
+  // A tensor whose axes are [items, rows, columns, channels].
+  static Source batch_of_any_dtype(const Tensor& nhwc);
+
+  // The same, if it is uint8 or float32.
   static Source batch(const Tensor& nhwc);
 
   // A uint8 or float32 tensor of [height, width], or with a last axis of grey, RGB or RGBA.

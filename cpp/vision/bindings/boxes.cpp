@@ -1,6 +1,7 @@
 #include "vision/boxes.h"
 
 #include "bindings/call.h"
+#include "vision/assignment.h"
 
 namespace tensorlane::bindings {
 namespace {
@@ -28,12 +29,22 @@ void bind_nms(Call& call) {
   call.give(nms(boxes, scores, options));
 }
 
+void bind_linear_sum_assignment(Call& call) {
+  const Tensor cost = call.arg(0, "cost").tensor_or_numbers();
+  const Value options = call.arg(1, "options").options({"maximize"});
+  const Assignment pairs = linear_sum_assignment(cost, options["maximize"].boolean(false));
+  const Record result = call.give_record();
+  result["rows"].give(pairs.rows);
+  result["columns"].give(pairs.columns);
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(boxes) {
   expose<bind_convert_boxes>("convertBoxes");
   expose<bind_box_iou>("boxIou");
   expose<bind_nms>("nms");
+  expose<bind_linear_sum_assignment>("linearSumAssignment");
 }
 
 }  // namespace tensorlane::bindings

@@ -54,9 +54,4 @@ void PixelSource::load(std::byte* to, const std::byte* first, size_t bytes) {
   }
 }
 
-std::optional<ImageLayout> image_layout_in(const Value& options) {
-  if (!options["layout"].is_given()) return std::nullopt;
-  return options["layout"].choice<ImageLayout>(kImageLayoutNames);
-}
-
 }  // namespace tensorlane::bindings

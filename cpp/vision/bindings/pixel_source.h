@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "bindings/value.h"
-#include "vision/image_axes.h"
 #include "vision/loading.h"
 
 namespace tensorlane::bindings {
@@ -35,7 +34,5 @@ class PixelSource final : private vision::Loader {
   std::vector<Lent> lent_;
   vision::Source source_;
 };
-
-std::optional<vision::ImageLayout> image_layout_in(const Value& options);
 
 }  // namespace tensorlane::bindings

@@ -1,5 +1,6 @@
 #include "bindings/call.h"
 #include "bindings/quantization.h"
+#include "vision/bindings/image_options.h"
 #include "vision/bindings/pixel_source.h"
 #include "vision/preprocess.h"
 #include "vision/resize.h"
@@ -20,8 +21,8 @@ PerChannel read_per_channel(const Value& value) {
 }
 
 PreprocessOptions read_options(const Value& given, const Source& source) {
-  given.options({"width", "height", "shortSide", "fit", "filter", "fill", "crop", "rotate", "channels",
-                 "scale", "mean", "std", "layout", "dtype", "quantization", "out"});
+  given.options({"width", "height", "shortSide", "fit", "filter", "fill", "crop", "rotate", "warp", "border",
+                 "channels", "scale", "mean", "std", "layout", "dtype", "quantization", "out"});
   PreprocessOptions options;
   Framing& framing = options.framing;
   if (given["crop"].is_given()) framing.crop = read_region(given["crop"]);
@@ -30,6 +31,8 @@ PreprocessOptions read_options(const Value& given, const Source& source) {
   framing.width = given["width"].optional_integer();
   framing.height = given["height"].optional_integer();
   if (given["fit"].is_given()) framing.fit = given["fit"].choice<Fit>(kFitNames);
+  if (given["warp"].is_given()) framing.warp = Homography::invertible(given["warp"].tensor_or_numbers());
+  if (given["border"].is_given()) options.border = given["border"].choice<Border>(kernels::kBorderNames);
   options.filter = given["filter"].choice(kernels::kFilterNames, options.filter);
   options.channels = given["channels"].choice(kChannelsNames, options.channels);
   options.layout = given["layout"].choice(kInputLayoutNames, options.layout);
@@ -46,27 +49,48 @@ PreprocessOptions read_options(const Value& given, const Source& source) {
   return options;
 }
 
-Dims list_of(const PixelRegion& region) { return {region.x, region.y, region.width, region.height}; }
+void give_region(Call& call, const PixelRegion& region) {
+  const Record record = call.give_record();
+  record["x"].give_number(region.x);
+  record["y"].give_number(region.y);
+  record["width"].give_number(region.width);
+  record["height"].give_number(region.height);
+}
 
-// Gives the tensor, then the crop, the degrees and the picture of its transform.
+void give_transform(Call& call, const Transform& transform) {
+  const Record record = call.give_record();
+  give_region(record["crop"], transform.crop);
+  record["rotate"].give(90.0 * transform.quarter_turns);
+  give_region(record["picture"], transform.picture);
+  if (!transform.warp) return;
+  record["warp"].give_list(3);
+  for (size_t i = 0; i < 9; ++i) {
+    if (i % 3 == 0) call.give_list(3);
+    call.give(transform.warp->entries[i]);
+  }
+}
+
+Transform read_transform(const Value& record) {
+  Transform transform{read_region(record["crop"]), static_cast<int>(record["rotate"].integer() / 90),
+                      read_region(record["picture"])};
+  if (record["warp"].is_given()) transform.warp = Homography::of(record["warp"].tensor_or_numbers());
+  return transform;
+}
+
 void bind_preprocess(Call& call) {
   PixelSource pixels(call.arg(0, "the source"));
   const Source& source = pixels.get();
   const PreprocessOptions options = read_options(call.arg(1, "options"), source);
   const auto [tensor, transform] = preprocess(source, options);
-  call.give_list(4);
-  call.give_unless(options.out, tensor);
-  call.give(list_of(transform.crop));
-  call.give(90.0 * transform.quarter_turns);
-  call.give(list_of(transform.picture));
+  const Record result = call.give_record();
+  result["made"].give_unless(options.out, tensor);
+  give_transform(result["placement"], transform);
 }
 
 template <Direction To>
 void bind_map_coordinates(Call& call) {
-  const Transform transform{read_region(call.arg(1, "crop")),
-                            static_cast<int>(call.arg(2, "rotate").integer() / 90),
-                            read_region(call.arg(3, "picture"))};
-  call.give(map_coordinates(call.arg(0, "the points or boxes").tensor(), transform, To));
+  const Transform transform = read_transform(call.arg(1, "the transform"));
+  call.give(map_coordinates(call.arg(0, "the points or boxes").tensor_or_numbers(), transform, To));
 }
 
 void bind_from_pixels(Call& call) { call.give(from_pixels(PixelSource(call.arg(0, "the source")).get())); }

@@ -1,26 +1,17 @@
 #include "vision/reframe.h"
 
-#include <vector>
-
 #include "bindings/call.h"
-#include "vision/bindings/pixel_source.h"
+#include "vision/bindings/image_options.h"
 
 namespace tensorlane::bindings {
 namespace {
-
-std::vector<Scalar> read_fill(const Value& fill) {
-  if (!fill.is_given()) return {0};
-  if (fill.is_scalar()) return {fill.scalar()};
-  const std::vector<double> values = fill.numbers();
-  return {values.begin(), values.end()};
-}
 
 void bind_crop_or_pad(Call& call) {
   const Tensor t = call.arg(0, "the image").tensor();
   const Value options = call.arg(1, "options").options({"width", "height", "fill", "layout"});
   const int64_t width = options["width"].integer();
   const int64_t height = options["height"].integer();
-  call.give(vision::crop_or_pad(t, width, height, read_fill(options["fill"]), image_layout_in(options)));
+  call.give(vision::crop_or_pad(t, width, height, fill_in(options), image_layout_in(options)));
 }
 
 void bind_rot90(Call& call) {

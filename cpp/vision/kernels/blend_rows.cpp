@@ -70,6 +70,14 @@ void blend_rows(float* to, size_t width, Arithmetic arithmetic, const RowBlend& 
   std::memcpy(to + done, last, 4 * (width - done));
 }
 
+void mix_gray(float* rows, size_t pitch, bool is_bgr) {
+  static constexpr auto kLuma = std::bit_cast<std::array<Weight, 3>>(std::array{0.299F, 0.587F, 0.114F});
+  const auto* first = reinterpret_cast<const std::byte*>(rows);
+  std::array colors = {first, first + 4 * pitch, first + 8 * pitch};
+  if (is_bgr) std::swap(colors[0], colors[2]);
+  blend_rows(rows, pitch, Arithmetic::Float, {colors.data(), 0, kLuma.data(), 3});
+}
+
 void round_to_words(std::byte* to, const float* rows, size_t pitch, int channels, float lowest) {
   // A sum with this has no fraction bits, so its low byte is the rounded value, of either sign.
   const F32 rounder = splat<F32>(0x1.8p23F);

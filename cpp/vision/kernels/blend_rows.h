@@ -28,6 +28,9 @@ void blend_rows(float* to, size_t width, Arithmetic arithmetic, const RowBlend& 
 
 // These take rows that are padded to a multiple of kRowBlock.
 
+// Replaces the first of three rows of colours, `pitch` floats each, by 0.299 R + 0.587 G + 0.114 B.
+void mix_gray(float* rows, size_t pitch, bool is_bgr);
+
 // Replaces real values by the levels that stand for them, not yet saturated.
 void quantize_row(float* row, size_t width, float scale, float zero_point);
 

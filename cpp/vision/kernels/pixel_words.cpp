@@ -8,8 +8,9 @@ namespace {
 using namespace simd;
 
 constexpr U8 kSpreadTriples = {0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11};
-constexpr U8 kDoubled[] = {{0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7},
-                           {0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8}};
+constexpr U8 kChromaOf[] = {{0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7},
+                            {0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8},
+                            {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}};
 
 // The 16 bytes at `at` in a row of `size`, with zeros for those past its end.
 TL_INLINE U8 load_within(const std::byte* row, size_t at, size_t size) {
@@ -49,10 +50,17 @@ void words_from_planes(std::byte* to, const std::array<const std::byte*, 4>& pla
 void pixels_from_words(std::byte* to, const std::byte* from, size_t pixels, int channels,
                        const std::array<uint8_t, 4>& order) {
   const size_t step = 4 * static_cast<size_t>(channels);
-  std::array<uint8_t, 16> table{};
-#pragma GCC unroll 1
-  for (size_t i = 0; i < step; ++i) table[i] = i / channels * 4 + order[i % channels];
-  const U8 pick = load<U8>(table.data());
+  // For each number of channels: the word that each byte of the pixels is from, and which channel it is.
+  static constexpr U8 kWordOf[] = {{0, 4, 8, 12},
+                                   {0, 0, 4, 4, 8, 8, 12, 12},
+                                   {0, 0, 0, 4, 4, 4, 8, 8, 8, 12, 12, 12},
+                                   {0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12}};
+  static constexpr U8 kChannelOf[] = {{},
+                                      {0, 1, 0, 1, 0, 1, 0, 1},
+                                      {0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2},
+                                      {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3}};
+  const U8 pick = kWordOf[channels - 1] +
+                  swizzle(as<U8>(splat<U32>(load<uint32_t>(order.data()))), kChannelOf[channels - 1]);
   const std::byte* end = to + pixels * channels;
   size_t at = 0;
   for (; end - to >= 64; at += 64, to += 4 * step) {
@@ -61,7 +69,11 @@ void pixels_from_words(std::byte* to, const std::byte* from, size_t pixels, int 
   for (; at < 4 * pixels; at += 16) {
     const U8 last = swizzle(load_within(from, at, 4 * pixels), pick);
     const size_t bytes = std::min<size_t>(step, end - to);
-    std::memcpy(to, &last, bytes);
+    if (end - to >= 16) {
+      store(to, last);
+    } else {
+      std::memcpy(to, &last, bytes);
+    }
     to += bytes;
   }
 }
@@ -70,12 +82,13 @@ void words_from_yuv(std::byte* to, const std::array<const std::byte*, 3>& planes
                     const YuvWeights& weights) {
   const auto [luma_row, u_row, v_row] = planes;
   const YuvWeights w = weights;  // Stores cannot alias a copy.
-  const U8 doubled = kDoubled[phase];
-  const size_t chroma_size = (pixels + phase + 1) / 2;
+  const U8 chroma_of = kChromaOf[phase];
+  const int shift = phase == kOwnChroma ? 0 : 1;
+  const size_t chroma_size = phase == kOwnChroma ? pixels : (pixels + phase + 1) / 2;
   for (size_t at = 0; at < pixels; at += 16, to += 64) {
     const U8 luma = load_within(luma_row, at, pixels);
-    const U8 u_bytes = swizzle(load_within(u_row, at / 2, chroma_size), doubled);
-    const U8 v_bytes = swizzle(load_within(v_row, at / 2, chroma_size), doubled);
+    const U8 u_bytes = swizzle(load_within(u_row, at >> shift, chroma_size), chroma_of);
+    const U8 v_bytes = swizzle(load_within(v_row, at >> shift, chroma_size), chroma_of);
     I32 rgb[3][4];
     for (int i = 0; i < 4; ++i) {
       const auto quarter = [&](U8 bytes) {

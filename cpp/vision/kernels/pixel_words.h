@@ -32,7 +32,8 @@ struct YuvWeights {
   std::array<int32_t, 3> constants;  // They include the rounding.
 };
 
-// RGB from dense rows of Y, U and V, where pixel x has chroma (x + phase) / 2.
+// RGB from dense rows of Y, U and V, where pixel x has chroma (x + phase) / 2, or with kOwnChroma its own.
+inline constexpr int kOwnChroma = 2;
 void words_from_yuv(std::byte* to, const std::array<const std::byte*, 3>& planes, size_t pixels, int phase,
                     const YuvWeights& weights);
 

@@ -81,8 +81,11 @@ function read(op: string): unknown {
       for (let left = next(); left > 0; left--) list.push(read(op));
       return list;
     }
-    case Tag.Record:
-      return Object.fromEntries(Array.from({ length: next() }, () => [read(op), read(op)])) as unknown;
+    case Tag.Record: {
+      const record: Record<string, unknown> = {};
+      for (let left = next(); left > 0; left--) record[read(op) as string] = read(op);
+      return record;
+    }
     default:
       return undefined;
   }

@@ -29,6 +29,9 @@ export function convertBoxes<D extends DType>(
 /**
  * The intersection over union of each pair of `xyxy` boxes: `[n, 4]` and `[m, 4]` give `[n, m]`. Two boxes without
  * area give NaN, as in torchvision.
+ *
+ * Rotated boxes are `[n, 5]`: the centre's x and y, the width, the height, and the angle in radians, clockwise on the
+ * screen. Their overlap is exact.
  */
 export function boxIou<A extends DType, B extends DType>(
   a: Tensor<A>,
@@ -39,7 +42,8 @@ export function boxIou<A extends DType, B extends DType>(
 
 /**
  * Non-maximum suppression of `xyxy` boxes `[n, 4]` with scores `[n]`. Gives the indices of the boxes that remain,
- * best first, and none if there are no detections. Ties go to the first, and a box that scores NaN is dropped.
+ * best first, and none if there are no detections. Ties go to the first, and a box that scores NaN is dropped. Boxes
+ * of `[n, 5]` are rotated ones, as in {@link boxIou}.
  *
  * @example
  * const kept = nms(boxes, scores, { iouThreshold: 0.45, scoreThreshold: 0.25, classes });

@@ -1,9 +1,13 @@
+export * from './assignment.js';
 export * from './boxes.js';
+export * from './filters.js';
 export * from './image-data.js';
+export * from './polygons.js';
 export * from './preprocess.js';
 export * from './presets.js';
 export * from './read-pixels.js';
 export * from './reframe.js';
+export * from './regions.js';
 export * from './resize.js';
 export {
   fromPixels,
@@ -14,3 +18,4 @@ export {
   type YuvPlane,
 } from './source.js';
 export type { PixelRegion, Rotation, Transform } from './transform.js';
+export * from './warp.js';

@@ -6,13 +6,8 @@ import { tagOf } from '../runtime/typed-arrays.js';
 import type { Tensor } from '../runtime/handle.js';
 import type { Filter } from './resize.js';
 import { callOnPixels, type PixelSource } from './source.js';
-import {
-  type PixelRegion,
-  type Rotation,
-  type Transform,
-  transformOf,
-  type TransformParts,
-} from './transform.js';
+import { type PixelRegion, type Placement, type Rotation, type Transform, transformOf } from './transform.js';
+import type { Border, Matrix } from './warp.js';
 
 /** One number for all channels, or one for each in the order of the result. */
 export type PerChannel = number | readonly number[] | Float32Array | Float64Array;
@@ -31,7 +26,11 @@ export interface PreprocessOptions<D extends DType = DType> {
   fit?: 'stretch' | 'letterbox' | 'cover' | undefined;
   /** In place of `fit`: torchvision's `Resize(shortSide)`, then its `CenterCrop` to `width` and `height`. */
   shortSide?: number | undefined;
-  /** By default `'bilinear'`. */
+  /** In place of `crop`, `rotate`, `fit` and `shortSide`: a matrix, as for {@link warp}. It needs `width` and `height`. */
+  warp?: Matrix | undefined;
+  /** What a warp finds outside the source. By default `'constant'`, which is `fill`. */
+  border?: Border | undefined;
+  /** By default `'bilinear'`. A warp takes `'nearest'`, `'bilinear'` or `'bicubic'`. */
   filter?: Filter | undefined;
   /** The padding, in pixel units. By default 0. */
   fill?: PerChannel | undefined;
@@ -63,7 +62,7 @@ export interface Preprocessed<D extends DType = 'float32'> extends Freeable {
 
 /**
  * Turns an image into a model's input in one pass: crop, rotate, resize, pad or crop around the centre, normalise,
- * and cast.
+ * and cast. A `warp` can take the place of the first four.
  *
  * @example
  * const { tensor, transform } = preprocess(imageData, presets.yolo);
@@ -77,10 +76,10 @@ export function preprocess<D extends DType = 'float32'>(
     tagOf(options) === 'Object'
       ? (Object.fromEntries(entriesOf(options as object)) as PreprocessOptions<D>)
       : options;
-  const [made, ...parts] = callOnPixels('preprocess', source, settings) as [
-    Tensor<D> | undefined,
-    ...TransformParts,
-  ];
+  const { made, placement } = callOnPixels('preprocess', source, settings) as {
+    made: Tensor<D> | undefined;
+    placement: Placement;
+  };
   const tensor: Tensor<D> = made ?? (settings?.out as Tensor<D>);
-  return defineDisposal({ tensor, transform: transformOf(parts) }, () => made?.dispose());
+  return defineDisposal({ tensor, transform: transformOf(placement) }, () => made?.dispose());
 }

@@ -1,6 +1,7 @@
 import type { DType, FloatOf } from '../runtime/dtypes.js';
 import { call } from '../runtime/call.js';
 import type { Tensor } from '../runtime/handle.js';
+import type { NestedNumbers } from './polygons.js';
 
 /** A rectangle of whole pixels. */
 export interface PixelRegion {
@@ -30,27 +31,33 @@ export interface Transform {
   readonly rotate: Rotation;
   /** Where it lies in the result: inside the padding of a letterbox, or overhanging where it was cut off. */
   readonly picture: PixelRegion;
+  /**
+   * The `[3, 3]` matrix, if there was a warp. `crop` and `picture` are then the whole source and the whole result, and
+   * a box maps to the upright box around its four corners.
+   */
+  readonly warp?: readonly (readonly number[])[];
   /** Maps points or boxes from the model's input to the source image. */
   toSource<D extends DType>(this: void, pointsOrBoxes: Tensor<D>): Tensor<FloatOf<D>>;
+  /** The same for plain arrays. */
+  toSource(this: void, pointsOrBoxes: NestedNumbers): Tensor<'float64'>;
   /** Maps points or boxes from the source image to the model's input. */
   toTarget<D extends DType>(this: void, pointsOrBoxes: Tensor<D>): Tensor<FloatOf<D>>;
+  /** The same for plain arrays. */
+  toTarget(this: void, pointsOrBoxes: NestedNumbers): Tensor<'float64'>;
 }
 
-type RegionList = [x: number, y: number, width: number, height: number];
+/**
+ * A transform's data, as C++ gives and takes it.
+ * @internal
+ */
+export type Placement = Omit<Transform, 'toSource' | 'toTarget'>;
 
 /** @internal */
-export type TransformParts = [crop: RegionList, rotate: Rotation, picture: RegionList];
-
-const regionOf = ([x, y, width, height]: RegionList): PixelRegion => Object.freeze({ x, y, width, height });
-
-/** @internal */
-export function transformOf(parts: TransformParts): Transform {
-  const [crop, rotate, picture] = [regionOf(parts[0]), parts[1], regionOf(parts[2])];
+export function transformOf(placement: Placement): Transform {
+  for (const part of [...Object.values(placement), ...(placement.warp ?? [])]) Object.freeze(part);
   return Object.freeze<Transform>({
-    crop,
-    rotate,
-    picture,
-    toSource: (pointsOrBoxes) => call('toSource', pointsOrBoxes, crop, rotate, picture),
-    toTarget: (pointsOrBoxes) => call('toTarget', pointsOrBoxes, crop, rotate, picture),
+    ...placement,
+    toSource: (pointsOrBoxes: unknown) => call<never>('toSource', pointsOrBoxes, placement),
+    toTarget: (pointsOrBoxes: unknown) => call<never>('toTarget', pointsOrBoxes, placement),
   });
 }

@@ -12,6 +12,8 @@ function publicCalls(tl, side) {
   const mask = (extents) => tl.scope(() => floats(extents).gt(0.5));
   const image = () => cast('uint8', 256, [side, side, 3]);
   const boxes = () => tl.scope(() => floats([side, 4]).sort());
+  const points = () => floats([side * 4, 2]);
+  const tilt = () => tl.tensor([1, 0.2, 0, -0.1, 1, 2, 0.001, 0, 1], { shape: [3, 3] });
   const texts = (word = 'text') => Array.from({ length: side * 4 }, (_, i) => word + i);
   const values = () => Float32Array.from({ length: side * side }, (_, i) => i % 251);
   const pixels = () => ({ data: new Uint8Array(values().buffer), width: side, height: side });
@@ -100,6 +102,27 @@ function publicCalls(tl, side) {
     ['convertBoxes', () => [boxes(), 'xyxy', 'cxcywh']],
     ['boxIou', () => [boxes(), boxes()]],
     ['nms', () => [boxes(), floats([side]), { iouThreshold: 0.5 }]],
+    ['boxIou', () => [floats([side, 5]), floats([side, 5])]],
+    ['nms', () => [floats([side, 5]), floats([side]), { iouThreshold: 0.5 }]],
+    ['linearSumAssignment', () => [floats(), { maximize: true }]],
+    [
+      'warp',
+      () => [image(), tilt(), { ...size, filter: 'bicubic', border: 'reflect', fill: 1, layout: 'HWC' }],
+    ],
+    ['preprocess', () => [pixels(), { ...size, warp: tilt(), border: 'edge' }]],
+    ['gridSample', () => [floats([1, 2, ...shape]), floats([1, ...shape, 2]), { alignCorners: true }]],
+    ['estimateTransform', () => [points(), tl.scope(() => points().exp()), 'perspective']],
+    ['rotationMatrix', () => [{ x: 1, y: 2, degrees: 30, scale: 2 }]],
+    ['transformPoints', () => [points(), tilt()]],
+    ['connectedComponents', () => [mask(), { connectivity: 4 }]],
+    ['findContours', () => [mask(), { holes: true }]],
+    ...each('convexHull minAreaRect', () => [points()]),
+    ['polygonArea', () => [points(), { oriented: true }]],
+    ['polygonLength', () => [points(), { closed: false }]],
+    ['simplifyPolygon', () => [points(), 0.1, { closed: true }]],
+    ['fillPolygon', () => [cast('int32', side, [side, 2]), size]],
+    ['gaussianBlur', () => [image(), { sigma: 1, size: 5, border: 'edge' }]],
+    ...each('boxBlur dilate erode', () => [floats([2, ...shape]), { size: 3, layout: 'CHW' }]),
     ['labelScores', () => [floats([side * 4]), texts(), { top: 3 }]],
 
     ['toOnnx', () => [floats(), { Tensor: OnnxTensor }]],

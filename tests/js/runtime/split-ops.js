@@ -9,6 +9,7 @@ function splitOps(tl) {
     const b = tl.randn([1031, 211], { seed: 2 });
     const bytes = tl.rand([601, 803, 3], { seed: 3 }).mul(256).astype('uint8');
     const size = { width: 333, height: 257 };
+    const turn = tl.rotationMatrix({ x: 200, y: 150, degrees: 25, scale: 0.7 });
     const results = {
       add: a.add(a.flip(1)),
       exp: a.exp(),
@@ -30,6 +31,15 @@ function splitOps(tl) {
       resize: tl.resize(bytes.astype('float32'), { ...size, filter: 'bicubic' }),
       'Pillow resize': tl.resize(bytes, { ...size, filter: 'pillow-lanczos' }),
       preprocess: tl.preprocess(bytes, tl.presets.yolo).tensor,
+      warp: tl.warp(bytes, turn, { ...size, border: 'reflect' }),
+      'preprocess with a warp': tl.preprocess(bytes, { ...size, warp: turn, filter: 'bicubic' }).tensor,
+      gridSample: tl.gridSample(a.expandDims([0, 1]), tl.randn([1, 301, 299, 2], { seed: 4 })),
+      gaussianBlur: tl.gaussianBlur(bytes, { sigma: 2 }),
+      'float gaussianBlur': tl.gaussianBlur(a, { sigma: 1.5 }),
+      boxBlur: tl.boxBlur(a, { size: 11 }),
+      dilate: tl.dilate(bytes, { size: 6 }),
+      connectedComponents: tl.connectedComponents(a.tile([2, 1]).gt(0)).labels,
+      'rotated boxIou': tl.boxIou(...[a, b].map((t) => t.index(':300', ':5').abs())),
     };
     return Object.entries(results).map(([name, t]) => [name, new Uint8Array(t.toTypedArray().buffer)]);
   });

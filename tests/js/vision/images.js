@@ -1,5 +1,6 @@
 // What the tests of the image ops share.
 
+const { stack, zeros } = require('tensorlane');
 const { NdArray } = require('../../reference/nd-array.js');
 
 const TORCH_FILTERS = ['nearest', 'bilinear', 'bicubic', 'area'];
@@ -10,6 +11,35 @@ const FILTERS = [...TORCH_FILTERS, ...PILLOW_FILTERS];
 function noise(random, shape, dtype = 'uint8') {
   const size = shape.reduce((a, b) => a * b, 1);
   return new NdArray(dtype, shape, dtype === 'uint8' ? random.bytes(size) : random.floats(size, 0, 255));
+}
+
+/** A tensor with the values of `array`, in memory that is at random dense, transposed, reversed or stepped. */
+function inAnyView(random, array) {
+  const dense = array.toTensor();
+  if (random.chance(0.4)) return dense;
+  const order = random.shuffle([...array.shape.keys()]);
+  const steps = order.map(() => random.pick([1, 1, -1, 2]));
+  const room = zeros(
+    order.map((axis, i) => array.shape[axis] * Math.abs(steps[i])),
+    { dtype: array.dtype },
+  );
+  const view = room
+    .index(...steps.map((step) => ({ step })))
+    .transpose(order.map((_, axis) => order.indexOf(axis)));
+  view.assign(dense);
+  return view;
+}
+
+/** Calls `op(image, layout)` on an HWC array in any layout and view, and gives its result as HWC again. */
+function inAnyLayout(random, array, op) {
+  const layout = random.pick(['HWC', 'CHW', 'NHWC', 'NCHW']);
+  const [isPlanar, isBatch] = [layout.endsWith('W'), layout.length === 4];
+  let image = array.toTensor().transpose(isPlanar ? [2, 0, 1] : [0, 1, 2]);
+  // The picture is the second of the batch.
+  if (isBatch) image = stack([image.flip(), image]);
+  let result = op(inAnyView(random, NdArray.of(image)), layout);
+  if (isBatch) result = result.index(1);
+  return result.transpose(isPlanar ? [1, 2, 0] : [0, 1, 2]);
 }
 
 /** Throws unless the shapes are equal and every value is within `tolerance`. `context` goes into the message. */
@@ -59,4 +89,14 @@ function randomOptions(random, width, height) {
   return options;
 }
 
-module.exports = { FILTERS, PILLOW_FILTERS, TORCH_FILTERS, expectWithin, noise, randomOptions, withStrides };
+module.exports = {
+  FILTERS,
+  PILLOW_FILTERS,
+  TORCH_FILTERS,
+  expectWithin,
+  inAnyLayout,
+  inAnyView,
+  noise,
+  randomOptions,
+  withStrides,
+};

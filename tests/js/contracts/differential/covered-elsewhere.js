@@ -17,6 +17,13 @@ const FILES = {
   'browser/pixels.test.js': 'readPixels',
   'js/vision/reframe.test.js': 'cropOrPad rot90',
   'js/vision/boxes.test.js': 'convertBoxes boxIou nms',
+  'js/vision/warp.test.js': 'warp gridSample',
+  'js/vision/matrices.test.js': 'estimateTransform rotationMatrix transformPoints',
+  'js/vision/regions.test.js': 'connectedComponents findContours',
+  'js/vision/polygons.test.js':
+    'convexHull minAreaRect polygonArea polygonLength simplifyPolygon fillPolygon',
+  'js/vision/filters.test.js': 'gaussianBlur boxBlur dilate erode',
+  'js/vision/assignment.test.js': 'linearSumAssignment',
   'js/tensor/labels.test.js': 'labelScores',
   'js/interop/runtimes.test.js': 'toOnnx fromOnnx toTfjs fromTfjs',
   'js/tensor/message.test.js': 'toMessage fromMessage',

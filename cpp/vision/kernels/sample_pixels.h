@@ -1,0 +1,49 @@
+#pragma once
+
+// The second half of a warp: fetches the pixels that a span of results draws on, and weighs them. Counts are
+// multiples of kRowBlock.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "vision/kernels/sample_positions.h"
+
+namespace tensorlane::kernels {
+
+// For each result, a place in the source: `origin` plus two offsets in bytes.
+struct Places {
+  const std::byte* origin;
+  const int32_t* across;
+  const int32_t* down;
+  size_t count;
+};
+
+// Copies `width` bytes, 1, 2, 4 or 8, from each place to every `step`th byte of `to`.
+void gather_samples(std::byte* to, size_t step, const Places& places, int width);
+
+// Reads kPairBytes at each place, and writes the first two pixels in them as 32-bit words to two rows.
+// `pixel_bytes` is 4 at most, and the bytes of a word after that many are arbitrary.
+inline constexpr int kPairBytes = 8;
+void gather_pairs(std::byte* left, std::byte* right, const Places& places, int pixel_bytes);
+
+// Fetched samples: a row of kSpan for each tap, the taps across lying together.
+template <class Real>
+struct SpanBlend {
+  const SpanTaps<Real>& across;
+  const SpanTaps<Real>& down;
+  int taps;
+  size_t count;
+
+  // Sums across and then down, rounding each step, which is within 4 units in the last place of the largest
+  // sample. One whose weight is zero is left out, so a NaN spreads no further than the filter reaches. With
+  // one tap, the bits are copied.
+  void blend(Real* to, const Real* samples) const;
+
+  // Adds the share of a constant border, by the coverage of both axes; or with `is_all`, writes it alone.
+  void add_border(Real* to, Real value, bool is_all) const;
+};
+
+// As blend(), for the first `channels` bytes of 32-bit words, into a row of `count` for each.
+void blend_words(float* to, const std::byte* words, int channels, const SpanBlend<float>& span);
+
+}  // namespace tensorlane::kernels
