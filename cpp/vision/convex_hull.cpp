@@ -1,43 +1,19 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "vision/kernels/hull.h"
 #include "vision/points.h"
 #include "vision/polygons.h"
 
 namespace tensorlane::vision {
 namespace {
 
-// Andrew's monotone chain, from the rightmost point.
 std::vector<int32_t> hull_rows(const PointList& points) {
-  std::vector<int32_t> order(points.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto comes_before = [&](int32_t a, int32_t b) {
-    if (points[a].x != points[b].x) return points[a].x > points[b].x;
-    return points[a].y != points[b].y ? points[a].y > points[b].y : a < b;
-  };
-  // A heap sort is far less code than std::sort.
-  std::ranges::make_heap(order, comes_before);
-  std::ranges::sort_heap(order, comes_before);
-  order.erase(
-      std::unique(order.begin(), order.end(), [&](int32_t a, int32_t b) { return points[a] == points[b]; }),
-      order.end());
-  if (order.size() < 3) return order;
-
-  std::vector<int32_t> hull;
-  for (int half = 0; half < 2; ++half, std::ranges::reverse(order)) {
-    const size_t start = hull.size();
-    for (const int32_t row : order) {
-      while (hull.size() >= start + 2) {
-        const Point last = points[hull.back()];
-        if (cross(last - points[hull[hull.size() - 2]], points[row] - last) > 0) break;
-        hull.pop_back();
-      }
-      hull.push_back(row);
-    }
-    hull.pop_back();
-  }
-  return hull;
+  std::vector<int32_t> rows(2 * points.size());
+  std::vector<int32_t> scratch(points.size());
+  rows.resize(kernels::find_hull(rows.data(), reinterpret_cast<const double*>(points.begin()), points.size(),
+                                 scratch.data()));
+  return rows;
 }
 
 // As OpenCV does, starts a hull whose rows run in order, up or down, so that they do so without a jump.

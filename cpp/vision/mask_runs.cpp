@@ -44,10 +44,9 @@ MaskRuns::MaskRuns(const Tensor& mask, bool diagonal) : bits_(sized_for(mask)), 
   const int32_t width = bits_.width;
   const int32_t height = bits_.height;
   const size_t row_bytes = 8 * kernels::BitImage::words_in_row(width);
-  // A word more, since a border is traced with loads of two bytes.
-  bit_storage_ = Storage::allocate(static_cast<int64_t>(row_bytes) * (height + 2) + 8);
+  bit_storage_ = Storage::allocate(static_cast<int64_t>(row_bytes) * (height + 2) + 16);
   bits_.words = bit_storage_.as<uint64_t>();
-  std::memset(bits_.row(-1), 0, row_bytes);
+  std::memset(bits_.words, 0, row_bytes + 8);
   std::memset(bits_.row(height), 0, row_bytes + 8);
 
   const bool is_dense = width_of(mask.dtype()) == 1 && mask.strides()[1] == 1;

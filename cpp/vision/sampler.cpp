@@ -39,7 +39,7 @@ class SpanMaker {
   explicit SpanMaker(const SamplePlan& plan) : plan_(plan), source_(plan.source) {}
 
   void make(const Span& span) {
-    count_ = span.padded;
+    blend_.count = count_ = span.padded;
     origin_ = source_.pixels.at(span.item, 0, 0);
     plan_.positions.find(positions_, span);
     find_taps();
@@ -59,7 +59,6 @@ class SpanMaker {
 
  private:
   static std::byte* bytes_of(Real* values) { return reinterpret_cast<std::byte*>(values); }
-  kernels::SpanBlend<Real> span_blend() const { return {taps_[0], taps_[1], plan_.taps, count_}; }
 
   void find_taps() {
     const Border border = plan_.sampling.border;
@@ -74,26 +73,32 @@ class SpanMaker {
       is_outside_ |= border == Border::Constant && (taps.highest < 0 || taps.lowest >= axes[axis].size);
     }
     if (is_outside_) return;
-    for (int axis = 0; axis < 2 && !is_inside_; ++axis) taps_[axis].apply_border(count_, axes[axis]);
+    has_fixed_taps_ = is_inside_ && !source_.chroma;
+    for (int axis = 0; axis < 2 && !has_fixed_taps_; ++axis) taps_[axis].apply_border(count_, axes[axis]);
+    blend_.find_weights(taps_[0], taps_[1], plan_.taps);
     find_offsets(source_.pixels, {0, 0}, 0);
   }
 
+  // `shift` is 1 for chroma.
   void find_offsets(const Raster& plane, std::array<int, 2> phases, int shift) {
-    for (int axis = 0; axis < 2; ++axis) {
-      const auto stride = static_cast<int32_t>(axis == 0 ? plane.column_stride : plane.row_stride);
-      for (int tap = 0; tap < plan_.taps; ++tap)
-        kernels::offsets_of(offsets_[axis][tap], taps_[axis].pixels[tap], count_, stride, phases[axis],
-                            shift);
+    for (int tap = 0; tap < (has_fixed_taps_ ? 1 : blend_.taps); ++tap) {
+      kernels::find_offsets(
+          offsets_[tap], count_,
+          {taps_[0].pixels[tap % plan_.taps], static_cast<int32_t>(plane.column_stride), phases[0]},
+          {taps_[1].pixels[tap / plan_.taps], static_cast<int32_t>(plane.row_stride), phases[1]}, shift);
     }
   }
 
   kernels::Places places(const std::byte* origin, int tap) const {
-    return {origin, offsets_[0][tap % plan_.taps], offsets_[1][tap / plan_.taps], count_};
+    if (!has_fixed_taps_) return {origin, offsets_[tap], count_};
+    const Raster& pixels = source_.pixels;
+    return {origin + tap % plan_.taps * pixels.column_stride + tap / plan_.taps * pixels.row_stride,
+            offsets_[0], count_};
   }
 
   // Copies `width` bytes for each tap and result, `step` apart, into a row of kSpan for each tap.
   void gather(std::byte* to, size_t step, const std::byte* origin, int width) const {
-    for (int tap = 0; tap < plan_.taps * plan_.taps; ++tap)
+    for (int tap = 0; tap < blend_.taps; ++tap)
       kernels::gather_samples(to + tap * kSpan * step, step, places(origin, tap), width);
   }
 
@@ -104,7 +109,7 @@ class SpanMaker {
     if (plan_.taps == 1 || step < pixel_bytes || step > 4 || taps_[0].lowest < 0 ||
         (taps_[0].highest - int64_t{source_.width}) * step + kernels::kPairBytes > pixel_bytes)
       return false;
-    for (int tap = 0; tap < plan_.taps * plan_.taps; tap += 2) {
+    for (int tap = 0; tap < blend_.taps; tap += 2) {
       std::byte* left = bytes_of(samples_) + 4 * kSpan * tap;
       kernels::gather_pairs(left, left + 4 * kSpan, places(origin, tap), static_cast<int>(step));
     }
@@ -128,7 +133,7 @@ class SpanMaker {
       find_offsets(chroma.planes[i], {chroma.phase_x, chroma.phase_y}, 1);
       gather(scratch_ + (i + 1) * kPlane, 1, chroma.planes[i].data, 1);
     }
-    for (int tap = 0; tap < plan_.taps * plan_.taps; ++tap) {
+    for (int tap = 0; tap < blend_.taps; ++tap) {
       const std::byte* luma = scratch_ + tap * kSpan;
       kernels::words_from_yuv(bytes_of(samples_) + 4 * kSpan * tap, {luma, luma + kPlane, luma + 2 * kPlane},
                               count_, kernels::kOwnChroma, plan_.from_yuv);
@@ -139,7 +144,7 @@ class SpanMaker {
     const int width = width_of(source_.dtype);
     if (source_.dtype == DType::Float32 && gather_in_pairs(origin, 4)) return;
     if (plan_.widen.is_identity()) return gather(bytes_of(samples_), width, origin, width);
-    for (int tap = 0; tap < plan_.taps * plan_.taps; ++tap) {
+    for (int tap = 0; tap < blend_.taps; ++tap) {
       kernels::gather_samples(scratch_, width, places(origin, tap), width);
       plan_.widen(samples_ + tap * kSpan, scratch_, count_);
     }
@@ -152,12 +157,12 @@ class SpanMaker {
     if constexpr (std::is_same_v<Real, float>) {
       if (source_.dtype == DType::UInt8) {
         source_.chroma ? gather_yuv() : gather_words(origin, channels);
-        return kernels::blend_words(blended_, bytes_of(samples_), channels, span_blend());
+        return kernels::blend_words(blended_, bytes_of(samples_), channels, blend_);
       }
     }
     for (int i = 0; i < channels; ++i) {
       gather_reals(origin + i * source_.pixels.channel_stride);
-      span_blend().blend(blended_ + i * count_, samples_);
+      blend_.blend(blended_ + i * count_, samples_);
     }
   }
 
@@ -166,7 +171,8 @@ class SpanMaker {
   void add_border(Real* row, int channel) const {
     if (!meets_constant()) return;
     const std::span fill = plan_.sampling.fill;
-    span_blend().add_border(row, static_cast<Real>(fill[fill.size() == 1 ? 0 : channel]), is_outside_);
+    blend_.add_border(row, static_cast<Real>(fill[fill.size() == 1 ? 0 : channel]),
+                      is_outside_ ? nullptr : taps_[0].coverage, taps_[1].coverage);
   }
 
   void make_by_rules(std::byte* to, size_t width) {
@@ -198,15 +204,27 @@ class SpanMaker {
   const Source& source_;
   const std::byte* origin_ = nullptr;  // Of the span's item.
   size_t count_ = 0;
-  bool is_inside_ = false;   // No tap of the span needs the border.
-  bool is_outside_ = false;  // All its taps are a constant border.
+  bool is_inside_ = false;       // No tap of the span needs the border.
+  bool is_outside_ = false;      // All its taps are a constant border.
+  bool has_fixed_taps_ = false;  // Each lies at one distance from the first, for all results.
   alignas(16) kernels::SpanPositions positions_;
   kernels::SpanTaps<Real> taps_[2];
-  alignas(16) int32_t offsets_[2][kMostTaps][kSpan];
+  kernels::SpanBlend<Real> blend_;
+  alignas(16) int32_t offsets_[kMostTaps * kMostTaps][kSpan];
   alignas(16) Real samples_[kMostTaps * kMostTaps * kSpan];
   alignas(16) Real blended_[kGroupChannels * kSpan];
   alignas(16) std::byte scratch_[3 * kMostTaps * kMostTaps * kSpan];
 };
+
+// Starts the source's pixels for a tile on their way to the cache, unless most of them will be skipped.
+void fetch_early(const SamplePlan& plan, int64_t item, const PixelRegion& tile) {
+  constexpr int64_t kMostBytesEachResult = 48;
+  const Raster& pixels = plan.source.pixels;
+  const auto [x, y, width, height] = plan.positions.reach(tile, plan.source, plan.sampling.border);
+  const int64_t row_bytes = (width - 1) * pixels.column_stride + 1;
+  if (pixels.column_stride > 0 && row_bytes * height <= kMostBytesEachResult * tile.width * tile.height)
+    kernels::touch_rows(pixels.at(item, x, y), row_bytes, pixels.row_stride, static_cast<int>(height));
+}
 
 template <class Real>
 void make_tiles(const SamplePlan& plan, const Shape& shape) {
@@ -224,8 +242,9 @@ void make_tiles(const SamplePlan& plan, const Shape& shape) {
       Span span{tile / across / down, static_cast<int>(left),
                 static_cast<int>(tile / across % down) * kTileRows, columns,
                 kernels::round_up(columns, kernels::kRowBlock)};
-      for (const int bottom = std::min(span.y + kTileRows, height); span.y < bottom; ++span.y)
-        maker.make(span);
+      const int rows = std::min(kTileRows, height - span.y);
+      fetch_early(plan, span.item, {span.x, span.y, static_cast<int64_t>(columns), rows});
+      for (const int bottom = span.y + rows; span.y < bottom; ++span.y) maker.make(span);
     }
   };
   kernels::parallel_for(shape[0] * down * across, kernels::grain_for(tile_cost), make);
@@ -247,26 +266,30 @@ class Projection final : public Positions {
     kernels::project_span(to, span.padded, map_.entries, map_.is_affine(), span.x, span.y);
   }
 
-  // The pixels on one axis of the source that a target may draw on. Without a horizon in it, its image is
-  // convex, and so lies between its corners.
-  kernels::AxisResize reach(int axis, int size, const Shape& target, Border border) const {
+  // Without a horizon in it, the image of a rectangle is convex, and so lies between its corners.
+  PixelRegion reach(const PixelRegion& results, const Source& source, Border border) const override {
     constexpr double kMargin = kMostTaps / 2 + 1;
-    const kernels::AxisResize whole = {size, size, 0, size};
-    double low = INFINITY;
-    double high = -INFINITY;
-    for (int i = 0; i < 4; ++i) {
-      const Point corner = {static_cast<double>(i % 2 * (target[2] - 1)),
-                            static_cast<double>(i / 2 * (target[1] - 1))};
-      const double position = axis == 0 ? map_(corner).x : map_(corner).y;
-      if (!(map_.divisor(corner) / map_.divisor({}) > 0) || !std::isfinite(position)) return whole;
-      low = std::min(low, position - kMargin);
-      high = std::max(high, position + kMargin);
-    }
-    if (border == Border::Reflect && (low < 0 || high > size - 1)) return whole;
-    const auto clamped = [&](double position) {
-      return static_cast<int>(std::clamp(position, 0.0, size - 1.0));
+    const PixelRegion whole = Positions::reach(results, source, border);
+    const auto corner = [&](int i) {
+      return Point{static_cast<double>(results.x + i % 2 * (results.width - 1)),
+                   static_cast<double>(results.y + i / 2 * (results.height - 1))};
     };
-    return {size, size, clamped(low), clamped(high) + 1 - clamped(low)};
+    Point low = {INFINITY, INFINITY};
+    Point high = low * -1;
+    for (int i = 0; i < 4; ++i) {
+      const auto [x, y] = map_(corner(i));
+      if (!(map_.divisor(corner(i)) / map_.divisor(corner(0)) > 0) || !std::isfinite(x + y)) return whole;
+      low = {std::min(low.x, x - kMargin), std::min(low.y, y - kMargin)};
+      high = {std::max(high.x, x + kMargin), std::max(high.y, y + kMargin)};
+    }
+    const auto within = [&](double first, double last, int size) -> std::pair<int64_t, int64_t> {
+      if (border == Border::Reflect && (first < 0 || last > size - 1)) return {0, size};
+      const auto begin = static_cast<int>(std::clamp(first, 0.0, size - 1.0));
+      return {begin, static_cast<int>(std::clamp(last, 0.0, size - 1.0)) + 1 - begin};
+    };
+    const auto [x, width] = within(low.x, high.x, source.width);
+    const auto [y, height] = within(low.y, high.y, source.height);
+    return {x, y, width, height};
   }
 
  private:
@@ -303,11 +326,14 @@ void sample(const Source& source, const Positions& positions, const Sampling& sa
 void sample_warped(Source source, const Homography& map, const Sampling& sampling, const Tensor& target) {
   const Projection projection(map.inverse());
   if (source.loader != nullptr) {
-    const auto needed = [&](int axis, int size) {
+    const PixelRegion needed =
+        projection.reach({0, 0, target.shape()[2], target.shape()[1]}, source, sampling.border);
+    const auto each_of = [](int size, int64_t begin, int64_t count) {
       return AxisTaps(Filter::Nearest, kernels::Arithmetic::Float,
-                      projection.reach(axis, size, target.shape(), sampling.border));
+                      {size, size, static_cast<int>(begin), static_cast<int>(count)});
     };
-    load_samples(source, needed(0, source.width), needed(1, source.height));
+    load_samples(source, each_of(source.width, needed.x, needed.width),
+                 each_of(source.height, needed.y, needed.height));
   }
   sample(source, projection, sampling, target);
 }

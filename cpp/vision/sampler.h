@@ -29,8 +29,13 @@ struct Span {
 // Where each result lies in the source.
 class Positions {
  public:
-  // Writes `padded` positions, of which those past the width may be any. It runs on any thread.
+  // Writes `padded` positions. Those past the width are sampled but not stored. It runs on any thread.
   virtual void find(kernels::SpanPositions& to, const Span& span) const = 0;
+
+  // A part of the source that holds every pixel which these results draw on.
+  virtual PixelRegion reach(const PixelRegion& /*results*/, const Source& source, Border /*border*/) const {
+    return {0, 0, source.width, source.height};
+  }
 
  protected:
   ~Positions() = default;

@@ -31,8 +31,9 @@ struct Reach {
 };
 
 kernels::MapKernel kernel_for(Op op, DType dtype) {
-  if (width_of(dtype) > 1) return kernels::traits_of(op).kernel_for(dtype);
-  return op == Op::Maximum ? kernels::larger_bytes : kernels::smaller_bytes;
+  if (width_of(dtype) == 1) return op == Op::Maximum ? kernels::larger_bytes : kernels::smaller_bytes;
+  if (dtype == DType::UInt16) return op == Op::Add ? kernels::add_short_sums : kernels::divide_short_sums;
+  return kernels::traits_of(op).kernel_for(dtype);
 }
 
 class WindowFold {
@@ -58,6 +59,8 @@ class WindowFold {
   }
 
  private:
+  bool is_mean() const { return area_.size() > 0; }
+
   // A step reads up to a block past what it needs.
   size_t bordered_bytes() const { return (bordered_count_ + kernels::kFilterBlock) * width_; }
 
@@ -80,20 +83,25 @@ class WindowFold {
     std::byte* first = pixels + across_.before * pixel_bytes;
     rows_.read(first, band, row);
     kernels::write_border(first, pixel_bytes, {rows_.width(), across_.before, across_.after, border_});
-    // The length follows the binary digits of the size: it doubles, and for a 1 grows by a pixel.
     const std::byte* windows = pixels;
     unsigned length = 1;
-    const auto grow = [&](const std::byte* others, unsigned by) {
-      const std::byte* next = others + length * pixel_bytes;
+    const auto grow = [&](const std::byte* next, unsigned by) {
       length += by;
       const size_t count =
           kernels::round_up((rows_.width() + size - length) * rows_.channels(), kernels::kFilterBlock);
       combine(length == size ? to : partial, windows, next, count);
       windows = partial;
     };
+    if (!is_mean()) {
+      // A pixel may count twice, so the last two windows overlap.
+      for (unsigned by = 1; by > 0; by = std::min(length, size - length))
+        grow(windows + by * pixel_bytes, by);
+      return;
+    }
+    // The length follows the binary digits of the size: it doubles, and for a 1 grows by a pixel.
     for (unsigned digit = std::bit_floor(size) / 2; digit > 0; digit /= 2) {
-      grow(windows, length);
-      if ((size & digit) != 0) grow(pixels, 1);
+      grow(windows + length * pixel_bytes, length);
+      if ((size & digit) != 0) grow(pixels + length * pixel_bytes, 1);
     }
   }
 
@@ -119,7 +127,7 @@ class WindowFold {
   }
 
   void finish(const Band& band, int y, const std::byte* windows, std::byte* spare) const {
-    if (area_.size() == 0) return rows_.write(band, y, windows);
+    if (!is_mean()) return rows_.write(band, y, windows);
     kernel_for(Op::Div, rows_.computed())(
         {spare, {windows, area_.data()}, {kernels::kGroup * width_, 0}, count_ / kernels::kGroup, nullptr});
     rows_.write(band, y, spare);
@@ -148,9 +156,10 @@ Tensor extreme(const Tensor& t, Op op, Size2d size, std::optional<ImageLayout> l
 }  // namespace
 
 Tensor box_blur(const Tensor& t, Size2d size, Border border, std::optional<ImageLayout> layout) {
-  const DType computed = blurring_dtype(t);
+  const DType real = blurring_dtype(t);
   require_window(size, kMostBlurSide);
-  const FilterRows rows(t, layout, computed);
+  const bool has_short_sums = t.dtype() == DType::UInt8 && size.width * size.height * UINT8_MAX <= UINT16_MAX;
+  const FilterRows rows(t, layout, has_short_sums ? DType::UInt16 : real);
   if (t.size() > 0) WindowFold(rows, Op::Add, size, border).run();
   return rows.result();
 }

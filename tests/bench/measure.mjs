@@ -7,6 +7,7 @@
  * @property {(result: any) => void} [free] releases a result, and is timed with `run`
  * @property {() => unknown} [before] runs before each batch, and is not timed
  * @property {(calls: number) => number} [time] times `calls` runs itself, in ms: for work in another process
+ * @property {boolean} [isNative] it is shown, but is no peer: JavaScript cannot call it
  * @property {number} [scale] multiplies its time, to stand for more work than it does
  * @property {ArrayLike<number>} [expected] if it is not that of the workload
  * @property {number} [tolerance] likewise
@@ -98,7 +99,7 @@ export async function measure({ name, required, prepare }, peers, rounds) {
     }
   }
 
-  const isPeer = ({ contenderName }) => contenderName !== OURS;
+  const isPeer = ({ contenderName, contender }) => contenderName !== OURS && !contender.isNative;
   for (let round = 0; round < rounds; round++) {
     const bestPeer = Math.min(...entries.filter(isPeer).flatMap(({ samples }) => samples));
     for (const entry of round % 2 === 0 ? entries : entries.toReversed()) {
@@ -110,7 +111,8 @@ export async function measure({ name, required, prepare }, peers, rounds) {
 
   const times = Object.fromEntries(entries.map((entry) => [entry.contenderName, summarise(entry.samples)]));
   const { [OURS]: ours, ...others } = times;
-  const [rival] = Object.keys(others).sort((a, b) => others[a].median - others[b].median);
+  const peerNames = entries.filter(isPeer).map(({ contenderName }) => contenderName);
+  const [rival] = peerNames.sort((a, b) => others[a].median - others[b].median);
   return {
     name,
     required,

@@ -21,14 +21,15 @@ struct RunTable {
   uint32_t size() const { return first[rows]; }
 };
 
-// A bit for each pixel. Each row has a clear bit after its last, and there is a clear row above and below.
+// A bit for each pixel. Each row has a clear bit after its last, and there is a clear row above and below,
+// and a word beyond each of those.
 struct BitImage {
   uint64_t* words;
   int32_t width;
   int32_t height;
 
   static size_t words_in_row(int32_t width) { return static_cast<size_t>(width) / 64 + 1; }
-  uint64_t* row(int32_t y) const { return words + static_cast<size_t>(y + 1) * words_in_row(width); }
+  uint64_t* row(int32_t y) const { return words + 1 + static_cast<size_t>(y + 1) * words_in_row(width); }
 };
 
 // Sets a row's bits from dense bytes, of which any but zero is set. Returns the number of runs.

@@ -10,11 +10,10 @@
 
 namespace tensorlane::kernels {
 
-// For each result, a place in the source: `origin` plus two offsets in bytes.
+// For each result, a place in the source: `origin` plus an offset in bytes.
 struct Places {
   const std::byte* origin;
-  const int32_t* across;
-  const int32_t* down;
+  const int32_t* offsets;
   size_t count;
 };
 
@@ -26,24 +25,29 @@ void gather_samples(std::byte* to, size_t step, const Places& places, int width)
 inline constexpr int kPairBytes = 8;
 void gather_pairs(std::byte* left, std::byte* right, const Places& places, int pixel_bytes);
 
-// Fetched samples: a row of kSpan for each tap, the taps across lying together.
+// Reads a byte of every cache line in these rows. Wasm has no prefetch, but loads that nothing waits for
+// overlap, which those of a gather mostly do not.
+void touch_rows(const std::byte* first, size_t row_bytes, ptrdiff_t row_stride, int rows);
+
+// Weighs fetched samples: a row of kSpan for each tap, the taps across lying together.
 template <class Real>
 struct SpanBlend {
-  const SpanTaps<Real>& across;
-  const SpanTaps<Real>& down;
-  int taps;
   size_t count;
+  int taps;  // Of both axes together: 1, 4 or 16.
+  alignas(16) Real weights[kMostTaps * kMostTaps][kSpan];
 
-  // Sums across and then down, rounding each step, which is within 4 units in the last place of the largest
-  // sample. One whose weight is zero is left out, so a NaN spreads no further than the filter reaches. With
-  // one tap, the bits are copied.
+  void find_weights(const SpanTaps<Real>& across, const SpanTaps<Real>& down, int taps_each_way);
+
+  // The result is within 4 units in the last place of the largest sample. One whose weight is zero is left
+  // out, so a NaN spreads no further than the filter reaches. With one tap, the bits are copied.
   void blend(Real* to, const Real* samples) const;
 
-  // Adds the share of a constant border, by the coverage of both axes; or with `is_all`, writes it alone.
-  void add_border(Real* to, Real value, bool is_all) const;
+  // Adds the share of a constant border, by the coverage of both axes; or without them, writes it alone.
+  void add_border(Real* to, Real value, const Real* across, const Real* down) const;
 };
 
-// As blend(), for the first `channels` bytes of 32-bit words, into a row of `count` for each.
+// As blend(), to the bit, for the first `channels` bytes of 32-bit words, into a row of `count` for each.
+// It may write a row more.
 void blend_words(float* to, const std::byte* words, int channels, const SpanBlend<float>& span);
 
 }  // namespace tensorlane::kernels

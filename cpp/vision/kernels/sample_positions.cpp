@@ -31,6 +31,15 @@ void cubic_weights(Real (&weights)[kMostTaps][kSpan], size_t count) {
   }
 }
 
+// NaN goes far outside too.
+void bring_near(SpanPositions& positions, size_t count) {
+  for (auto& axis : positions) {
+#pragma GCC unroll 1
+    for (size_t i = 0; i < count; i += 2)
+      store(&axis[i], min(max(constant<F64, -kFarthest>, load<F64>(&axis[i])), constant<F64, kFarthest>));
+  }
+}
+
 }  // namespace
 
 void project_span(SpanPositions& to, size_t count, const std::array<double, 9>& matrix, bool is_affine, int x,
@@ -38,19 +47,29 @@ void project_span(SpanPositions& to, size_t count, const std::array<double, 9>& 
   const auto start = [&](int row) { return splat<F64>(matrix[3 * row + 1] * y + matrix[3 * row + 2]); };
   const F64 starts[] = {start(0), start(1), start(2)};
   const F64 steps[] = {splat<F64>(matrix[0]), splat<F64>(matrix[3]), splat<F64>(matrix[6])};
-  F64 column = F64{0, 1} + static_cast<double>(x);
+  F64 columns[] = {F64{0, 1} + static_cast<double>(x), F64{2, 3} + static_cast<double>(x)};
+  const F64 four = constant<F64, 4>;
 #pragma GCC unroll 1
-  for (size_t i = 0; i < count; i += 2, column += constant<F64, 2>) {
-    F64 across = steps[0] * column + starts[0];
-    F64 down = steps[1] * column + starts[1];
-    if (!is_affine) {
-      const F64 divisor = steps[2] * column + starts[2];
-      across /= divisor;
-      down /= divisor;
+  for (size_t i = 0; i < count; i += 4) {
+    for (size_t half = 0; half < 2; ++half) {
+      const F64 column = std::exchange(columns[half], columns[half] + four);
+      F64 across = steps[0] * column + starts[0];
+      F64 down = steps[1] * column + starts[1];
+      if (!is_affine) {
+        const F64 divisor = steps[2] * column + starts[2];
+        across /= divisor;
+        down /= divisor;
+      }
+      store(&to[0][i + 2 * half], across);
+      store(&to[1][i + 2 * half], down);
     }
-    store(&to[0][i], across);
-    store(&to[1][i], down);
   }
+  // Away from the horizon, all positions lie between the first and the last.
+  const double first_divisor = starts[2][0] + steps[2][0] * x;
+  const double last_divisor = starts[2][0] + steps[2][0] * (x + static_cast<double>(count - 1));
+  const double ends =
+      std::abs(to[0][0]) + std::abs(to[1][0]) + std::abs(to[0][count - 1]) + std::abs(to[1][count - 1]);
+  if (!(first_divisor * last_divisor > 0 && ends < kFarthest)) bring_near(to, count);
 }
 
 void scale_grid(SpanPositions& positions, size_t count, const GridScaling& scaling) {
@@ -71,17 +90,17 @@ void scale_grid(SpanPositions& positions, size_t count, const GridScaling& scali
       store(&positions[axis][i], is_nearest ? nearest(position) : position);
     }
   }
+  bring_near(positions, count);
 }
 
 template <class Real>
-void SpanTaps<Real>::find(const double* positions, size_t count, const SampledAxis& axis) {
+void SpanTaps<Real>::find(double* positions, size_t count, const SampledAxis& axis) {
   const int taps = axis.taps;
-  const F64 shift = splat<F64>(taps == 1 ? 0.5 : 0);
-  const F64 low = constant<F64, -kFarthest>;
-  const F64 high = constant<F64, kFarthest>;
+#pragma GCC unroll 1
+  for (size_t i = 0; i < count && taps == 1; i += 2)
+    store(positions + i, floor(load<F64>(positions + i) + 0.5));
   const F64 to_integer = splat<F64>(kToInteger - (taps == kMostTaps ? 1 : 0));
   const Vec<Real> one = constant<Vec<Real>, 1>;
-  const I32 next = constant<I32, 1>;
   I32 least = splat<I32>(INT32_MAX);
   I32 most = splat<I32>(INT32_MIN);
 #pragma GCC unroll 1
@@ -89,7 +108,7 @@ void SpanTaps<Real>::find(const double* positions, size_t count, const SampledAx
     F64 whole[2];
     F64 fraction[2];
     for (size_t half = 0; half < 2; ++half) {
-      const F64 position = min(max(low, load<F64>(positions + i + 2 * half) + shift), high);
+      const F64 position = load<F64>(positions + i + 2 * half);
       whole[half] = floor(position);
       fraction[half] = position - whole[half];
     }
@@ -97,7 +116,6 @@ void SpanTaps<Real>::find(const double* positions, size_t count, const SampledAx
     least = min(least, first);
     most = max(most, first);
     store(pixels[0] + i, first);
-    store(pixels[1] + i, first + next);
     const auto store_linear = [&](size_t at, Vec<Real> t) {
       store(weights[0] + at, one - t);
       store(weights[1] + at, t);
@@ -111,41 +129,47 @@ void SpanTaps<Real>::find(const double* positions, size_t count, const SampledAx
   }
   lowest = std::min({least[0], least[1], least[2], least[3]});
   highest = std::max({most[0], most[1], most[2], most[3]}) + taps - 1;
-  if (taps < kMostTaps) return;
-  cubic_weights(weights, count);
-#pragma GCC unroll 1
-  for (size_t i = 0; i < count; i += 4) {
-    for (int tap = 2; tap < kMostTaps; ++tap) store(pixels[tap] + i, load<I32>(pixels[0] + i) + tap);
-  }
+  if (taps == kMostTaps) cubic_weights(weights, count);
 }
 
 template <class Real>
 void SpanTaps<Real>::apply_border(size_t count, const SampledAxis& axis) {
   const auto [size, taps, border] = axis;
 #pragma GCC unroll 1
-  for (size_t i = 0; i < count; ++i) {
-    coverage[i] = 1;
-    const int32_t first = pixels[0][i];
-    if (first >= 0 && first + taps <= size) continue;
-    Real inside = 0;
+  for (size_t i = 0; i < count; i += 4) {
+    const I32 firsts = load<I32>(pixels[0] + i);
+    std::fill_n(coverage + i, 4, 1);
 #pragma GCC unroll 1
-    for (int tap = 0; tap < taps; ++tap) {
-      pixels[tap][i] = pixel_for(first + tap, size, border);
-      if (border != Border::Constant) continue;
-      if (pixels[tap][i] != first + tap) weights[tap][i] = 0;
-      inside += weights[tap][i];
+    for (int tap = 1; tap < taps; ++tap) store(pixels[tap] + i, firsts + tap);
+    for (uint32_t lanes = bitmask(firsts | (size - taps - firsts)); lanes != 0; lanes &= lanes - 1) {
+      const size_t at = i + std::countr_zero(lanes);
+      const int32_t first = pixels[0][at];
+      Real inside = 0;
+#pragma GCC unroll 1
+      for (int tap = 0; tap < taps; ++tap) {
+        pixels[tap][at] = pixel_for(first + tap, size, border);
+        if (border == Border::Constant && pixels[tap][at] != first + tap) weights[tap][at] = 0;
+        inside += weights[tap][at];
+      }
+      if (border == Border::Constant) coverage[at] = inside;
     }
-    if (border == Border::Constant) coverage[i] = inside;
   }
 }
 
 template struct SpanTaps<float>;
 template struct SpanTaps<double>;
 
-void offsets_of(int32_t* to, const int32_t* pixels, size_t count, int32_t stride, int phase, int shift) {
-  for (size_t i = 0; i < count; i += 16) {
-    for (size_t k = i; k < i + 16; k += 4) store(to + k, ((load<I32>(pixels + k) + phase) >> shift) * stride);
-  }
+void find_offsets(int32_t* to, size_t count, const PlaneAxis& across, const PlaneAxis& down, int shift) {
+  const auto part = [=](PlaneAxis axis) {
+    return [=](size_t at) {
+      const I32 pixels = load<I32>(axis.pixels + at);
+      return (shift == 0 ? pixels : (pixels + axis.phase) >> shift) * axis.stride;
+    };
+  };
+  const auto x = part(across);
+  const auto y = part(down);
+#pragma GCC unroll 2
+  for (size_t i = 0; i < count; i += 4) store(to + i, x(i) + y(i));
 }
 
 }  // namespace tensorlane::kernels

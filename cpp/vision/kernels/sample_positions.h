@@ -18,7 +18,7 @@ inline constexpr size_t kSpan = 128;
 // Along each axis, nearest draws on 1 pixel, bilinear on 2 and bicubic on 4.
 inline constexpr int kMostTaps = 4;
 
-// x, then y.
+// x, then y. Those that are infinite, NaN or huge are replaced by some that lie far outside any picture.
 using SpanPositions = std::array<std::array<double, kSpan>, 2>;
 
 // Maps (x, y), (x + 1, y) and so on by a 3 by 3 matrix.
@@ -44,23 +44,29 @@ struct SampledAxis {
 
 template <class Real>
 struct SpanTaps {
-  alignas(16) int32_t pixels[kMostTaps][kSpan];  // Always inside the source.
-  alignas(16) Real weights[kMostTaps][kSpan];    // Zero for what a constant border stands for.
-  alignas(16) Real coverage[kSpan];              // The sum of the others, and exactly 1 if none is zeroed.
+  alignas(16) int32_t pixels[kMostTaps][kSpan];
+  alignas(16) Real weights[kMostTaps][kSpan];  // Zero for what a constant border stands for.
+  alignas(16) Real coverage[kSpan];            // The sum of the others, and exactly 1 if none is zeroed.
   // Of the pixels, before the border was applied.
   int32_t lowest;
   int32_t highest;
 
-  // Nearest rounds halves up. Bicubic is Keys' with a = -0.75, as in OpenCV and PyTorch. NaN lies far
-  // outside.
-  void find(const double* positions, size_t count, const SampledAxis& axis);
+  // Finds the weights, and the pixels of the first tap. Nearest rounds halves up. Bicubic is Keys' with
+  // a = -0.75, as in OpenCV and PyTorch.
+  void find(double* positions, size_t count, const SampledAxis& axis);
 
-  // Not needed if all pixels are inside, and then `coverage` is not set.
+  // Finds the coverage, and for every tap a pixel inside the source.
   void apply_border(size_t count, const SampledAxis& axis);
 };
 
-// to[i] = (pixels[i] + phase >> shift) * stride.
-void offsets_of(int32_t* to, const int32_t* pixels, size_t count, int32_t stride, int phase = 0,
-                int shift = 0);
+// An axis of a plane, on which a pixel's sample is at ((pixel + phase) >> shift) * stride.
+struct PlaneAxis {
+  const int32_t* pixels;
+  int32_t stride;
+  int phase;
+};
+
+// The offset of each result's sample, in bytes.
+void find_offsets(int32_t* to, size_t count, const PlaneAxis& across, const PlaneAxis& down, int shift);
 
 }  // namespace tensorlane::kernels

@@ -1,6 +1,7 @@
 #include "vision/kernels/smooth.h"
 
 #include "kernels/simd/constant.h"
+#include "kernels/simd/opaque.h"
 #include "kernels/simd/simd.h"
 
 namespace tensorlane::kernels {
@@ -28,15 +29,15 @@ TL_INLINE void weigh_symmetric(Lane<V>* to, size_t count, const SymmetricTaps<We
   }
 }
 
-template <class Pick>
-TL_INLINE void pick_bytes(const MapRun& run, Pick pick) {
+template <class V, class Combine>
+TL_INLINE void combine_rows(const MapRun& run, Combine combine) {
   const auto [out, in, advance, groups, context] = run;
 #pragma GCC unroll 1
-  for (size_t at = 0; at < groups * kGroup; at += kFilterBlock) {
-    const U8 first = pick(load<U8>(in[0] + at), load<U8>(in[1] + at));
-    const U8 second = pick(load<U8>(in[0] + at + 16), load<U8>(in[1] + at + 16));
-    store(out + at, first);
-    store(out + at + 16, second);
+  for (size_t at = 0; at < groups * kGroup * sizeof(Lane<V>); at += 16 * kAtOnce) {
+    V results[kAtOnce];
+    for (size_t i = 0; i < kAtOnce; ++i)
+      results[i] = combine(load<V>(in[0] + at + 16 * i), load<V>(in[1] + at + 16 * i));
+    for (size_t i = 0; i < kAtOnce; ++i) store(out + at + 16 * i, results[i]);
   }
 }
 
@@ -83,8 +84,8 @@ void weigh_along_row(std::byte* to, const uint16_t* sums, size_t count, const Pa
     store(scratch + 4 * x, zip_low(first, second));
     store(scratch + 4 * x + 16, zip_high(first, second));
   }
-  constexpr size_t kVectors = kFilterBlock / 4;
-  for (size_t x = 0; x < count; x += kFilterBlock) {
+  constexpr size_t kVectors = 8;
+  for (size_t x = 0; x < count; x += 4 * kVectors) {
     I32 totals[kVectors];
     for (I32& total : totals) total = constant<I32, 0x8000 * 256 + 0x8000>;
     const std::byte* next = scratch + 4 * x;
@@ -99,11 +100,29 @@ void weigh_along_row(std::byte* to, const uint16_t* sums, size_t count, const Pa
 }
 
 void larger_bytes(const MapRun& run) {
-  pick_bytes(run, [](U8 a, U8 b) { return max(a, b); });
+  combine_rows<U8>(run, [](U8 a, U8 b) { return max(a, b); });
 }
 
 void smaller_bytes(const MapRun& run) {
-  pick_bytes(run, [](U8 a, U8 b) { return min(a, b); });
+  combine_rows<U8>(run, [](U8 a, U8 b) { return min(a, b); });
+}
+
+void add_short_sums(const MapRun& run) {
+  combine_rows<U16>(run, [](U16 a, U16 b) { return a + b; });
+}
+
+void divide_short_sums(const MapRun& run) {
+  const auto [out, in, advance, groups, context] = run;
+  // The product is within 3e-5, and a quotient that is no tie is at least 1 / 514 from one.
+  const F32 share = splat<F32>(1.0F / load<uint16_t>(in[1]));
+  const F32 rounder = constant<F32, 0x1p23>;  // A sum with this has the rounded value in its low bits.
+  const I32 low_half = splat<I32>(opaque(0xFFFF));
+  const auto quotient = [&](I32 sums) { return as<U32>(to_float(sums & low_half) * share + rounder); };
+#pragma GCC unroll 2
+  for (size_t at = 0; at < 2 * groups * kGroup; at += 16) {
+    const I32 pairs = load<I32>(in[0] + at);
+    store(out + at, (quotient(pairs) & as<U32>(low_half)) | quotient(pairs >> 16) << 16);
+  }
 }
 
 }  // namespace tensorlane::kernels

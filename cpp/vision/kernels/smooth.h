@@ -10,7 +10,7 @@
 
 namespace tensorlane::kernels {
 
-inline constexpr size_t kFilterBlock = 32;
+inline constexpr size_t kFilterBlock = 64;
 
 // A row of `width` pixels that starts at `first`.
 struct BorderedRow {
@@ -55,5 +55,10 @@ void weigh_along_row(std::byte* to, const uint16_t* sums, size_t count, const Pa
 // Map kernels for uint8, which the op table would widen.
 void larger_bytes(const MapRun& run);
 void smaller_bytes(const MapRun& run);
+
+// Likewise for sums of bytes that fit uint16. The quotient is that of in[0] by the first of in[1], rounded
+// to nearest.
+void add_short_sums(const MapRun& run);
+void divide_short_sums(const MapRun& run);
 
 }  // namespace tensorlane::kernels

@@ -62,7 +62,7 @@ export function withdraw(cell: Cell): void {
 /** Returns false if the engine has no room for the copy, in which case the cell stays. */
 function spill(cell: Cell): boolean {
   try {
-    cell.spilled = copyOut('spill', cell.address, cell.byteLength);
+    cell.spilled = copyOut('spill', cell.address, cell.byteLength) as Uint8Array;
   } catch (error) {
     if (error instanceof TensorError) return false;
     throw error;

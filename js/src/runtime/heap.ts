@@ -1,7 +1,9 @@
 // Reading and writing the wasm memory.
 
+import type { AnyTypedArray } from './dtypes.js';
 import { TensorError } from './errors.js';
 import { runtime } from './module.js';
+import { dtypeId, typedArrayOver } from './typed-arrays.js';
 
 /** The whole heap as it was when last needed. Growth leaves these valid, only too short. */
 export let slots: Float64Array = new Float64Array(0);
@@ -35,10 +37,16 @@ export function copyIn(address: number, bytes: Uint8Array): void {
 }
 
 /** An ordinary copy, which can be transferred and which every web API accepts. */
-export function copyOut(op: string, address: number, length: number): Uint8Array<ArrayBuffer> {
+export function copyOut(
+  op: string,
+  address: number,
+  length: number,
+  dtype = dtypeId('uint8'),
+): AnyTypedArray {
   try {
-    // V8 takes twice as long over `new Uint8Array(view)`.
-    return heapBytesAt(address, length).slice();
+    cover((address + length) / 8);
+    // V8 takes twice as long over `new Uint8Array(view)`, and gives a short slice no buffer until it is asked for one.
+    return (typedArrayOver(slots.buffer, dtype, address, length) as Uint8Array).slice();
   } catch (cause) {
     throw new TensorError('out-of-memory', `${op}: the engine has no room for a copy of ${length} bytes`, {
       cause,

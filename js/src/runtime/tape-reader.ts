@@ -9,7 +9,6 @@ import { copyOut, cover, slots, words } from './heap.js';
 import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
 import { cells, currentCall } from './tape-writer.js';
-import { typedArrayOver } from './typed-arrays.js';
 
 let at = 0;
 
@@ -43,7 +42,7 @@ function readCell(): Cell {
 function readArray(op: string): AnyTypedArray {
   const [dtype, address, length, block] = [next(), next(), next(), next()];
   try {
-    return typedArrayOver(copyOut(op, address, length).buffer, dtype);
+    return copyOut(op, address, length, dtype);
   } finally {
     if (block !== 0) runtime().core.heapRelease(block);
   }

@@ -1,7 +1,7 @@
 import type { AnyTypedArray, DType } from './dtypes.js';
 import { dtypes } from '../generated/tables.js';
 
-type TypedArrayClass = new (buffer: ArrayBuffer) => AnyTypedArray;
+type TypedArrayClass = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => AnyTypedArray;
 
 const classes: Partial<Record<DType, TypedArrayClass>> = {
   int8: Int8Array,
@@ -21,9 +21,15 @@ export const dtypeRow = (id: number): (typeof dtypes)[number] => dtypes[id] ?? d
 
 export const dtypeId = (dtype: DType): number => dtypes.findIndex(({ name }) => name === dtype);
 
-/** The typed array of a dtype over a whole buffer. */
-export function typedArrayOver(buffer: ArrayBuffer, id: number): AnyTypedArray {
-  return new (classes[dtypeRow(id).carrier] ?? Uint8Array)(buffer);
+/** The typed array of a dtype over some bytes of a buffer. */
+export function typedArrayOver(
+  buffer: ArrayBufferLike,
+  id: number,
+  start: number,
+  bytes: number,
+): AnyTypedArray {
+  const { carrier, bits } = dtypeRow(id);
+  return new (classes[carrier] ?? Uint8Array)(buffer, start, bytes / Math.ceil(bits / 8));
 }
 
 /** The class name of a built-in object. Unlike `instanceof`, it holds across realms such as Jest's and iframes. */

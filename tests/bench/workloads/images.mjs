@@ -1,6 +1,7 @@
 // From an ordinary array of pixels to a model's input. Each contender's copy into its own memory counts.
 
 import { randomInput, tensorlane } from '../contenders.mjs';
+import { AFFINE } from './geometry.mjs';
 import { onTwoThreads } from './own.mjs';
 
 const SIDE = 640;
@@ -134,7 +135,14 @@ const pillowBicubic = (width, height) => ({
   needs: 'node',
   async prepare({ tl }) {
     const image = randomPixels(width, height, 3);
-    const pillow = await (await import('../pillow.node.mjs')).pillowBicubic(image, BICUBIC);
+    const pillow = await (
+      await import('../native.node.mjs')
+    ).inPython('oracles', {
+      values: image.data,
+      shape: [height, width, 3],
+      setUp: 'from PIL import Image; image = Image.fromarray(pixels)',
+      work: `image.resize((${BICUBIC.width}, ${BICUBIC.height}), Image.BICUBIC)`,
+    });
     // Pillow's image is in its own memory too.
     const pixels = tl.tensor(image.data, { shape: [height, width, 3] });
     return {
@@ -154,6 +162,12 @@ export const againstPillow = [pillowBicubic(1920, 1080), pillowBicubic(1919, 107
 const frame = (channels) => (random, tl) => [random([1080, 1920, channels], { dtype: 'uint8' }), tl];
 
 export const imageThreads = [
+  onTwoThreads('affine warp, 1920×1080 RGBA to 640²', 1.7, frame(4), (t, tl) =>
+    tl.warp(t, AFFINE, { width: SIDE, height: SIDE }),
+  ),
+  onTwoThreads('Gaussian blur, sigma 3, 1920×1080 grey', 1 / 1.05, frame(1), (t, tl) =>
+    tl.gaussianBlur(t, { sigma: 3 }),
+  ),
   onTwoThreads('Pillow-exact bicubic, 1920×1080 RGB to 224²', 1.7, frame(3), (t, tl) =>
     tl.resize(t, BICUBIC),
   ),

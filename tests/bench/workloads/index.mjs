@@ -1,6 +1,7 @@
 import { calls } from './calls.mjs';
 import { oddSizes, roundSizes } from './compute.mjs';
 import { files } from './files.mjs';
+import { geometry } from './geometry.mjs';
 import { againstPillow, imageThreads, preprocessOdd, preprocessRound } from './images.mjs';
 import { limits } from './limits.mjs';
 import { outputs } from './outputs.mjs';
@@ -16,6 +17,7 @@ export const groups = {
   limits,
   calls,
   files,
+  geometry,
   outputs,
   rearrange,
   search,

@@ -76,7 +76,10 @@ const refusals = {
     [/^resize: height must be an integer, got undefined/, resizing([4, 4, 3], { height: undefined })],
     [/^resize: the source's height must be at least 1/, resizing([0, 4, 3])],
     [/^resize: the image must be a tensor/, () => tl.resize(rgba, { width: 2, height: 2 })],
-    [/^toSource: the points or boxes must be a tensor/, () => tl.preprocess(rgba).transform.toSource({ x: 1, y: 2 })],
+    [
+      /^toSource: the points or boxes must be a tensor/,
+      () => tl.preprocess(rgba).transform.toSource({ x: 1, y: 2 }),
+    ],
   ],
   shape: [
     [/shape \[3, 5, 5\].*transpose\(\)/, () => tl.preprocess(tl.zeros([3, 5, 5]))],
