@@ -39,7 +39,8 @@ const PREFIXES = {
     'py-opencv=4.13.0=headless*',
     'scikit-image=0.26.0',
     'shapely=2.2.0',
-    'fonts-conda-forge',
+    // For its fonts.
+    'matplotlib-base=3.11',
   ],
   tensorflow: ['python=3.12', 'tensorflow-cpu=2.19.1'],
 };

@@ -1,3 +1,4 @@
+const { join } = require('node:path');
 const sharp = require('sharp');
 const { MARKUP, SLOW, drop, factsOf, runCopied, shows, textsOf, useDemo } = require('./site.js');
 
@@ -106,7 +107,7 @@ describe('Image to model', () => {
       expect(await textsOf(page, '#source-error')).toEqual(['']);
     }));
 
-  test('reads the sample after a failed download, with progress, and puts boxes over its lines', () =>
+  test('reads the sample after a failed download, with progress, and puts boxes over its lines at their angle', () =>
     onView(
       'image',
       async (page) => {
@@ -139,9 +140,24 @@ describe('Image to model', () => {
         expect((box.x + box.width / 2 - picture.x) / picture.width).toBeCloseTo(350 / 960, 1);
         expect((box.y + box.height / 2 - picture.y) / picture.height).toBeCloseTo(86 / 540, 1);
 
-        await drop(page, 'orange.png', await orange());
-        await shows(page, '#source-name', 'orange.png');
+        const sample = sharp(join(__dirname, '../../../js/examples/sample.png'));
+        await drop(page, 'turned.png', await sample.rotate(150, { background: '#123' }).png().toBuffer());
+        await shows(page, '#source-name', 'turned.png');
         expect(await textsOf(page, '#boxes span, #lines li')).toEqual([]);
+
+        await page.getByRole('button', { name: 'Read the text' }).click();
+        await shows(page, '#ocr-status', 'Found 3 lines', SLOW);
+        const turns = await page.$$eval('#boxes div', (boxes) =>
+          boxes.map((each) => parseFloat(getComputedStyle(each).rotate)),
+        );
+        for (const degrees of turns) expect(Math.abs(degrees - 150)).toBeLessThan(2);
+        // From the middle of the picture, the heading has turned from (-130, -184) to (205, 94), in 1101 x 948.
+        const [turned, heading] = [
+          await page.locator('#picture').boundingBox(),
+          await page.locator('#boxes div').first().boundingBox(),
+        ];
+        expect((heading.x + heading.width / 2 - turned.x) / turned.width).toBeCloseTo(0.5 + 205 / 1101, 1);
+        expect((heading.y + heading.height / 2 - turned.y) / turned.height).toBeCloseTo(0.5 + 94 / 948, 1);
       },
       { expectedErrors: /status of 503/ },
     ));

@@ -121,6 +121,30 @@ function* cases(tl) {
   );
   yield ['boxIou', tl.boxIou(boxes, boxes)];
   yield ['nms', tl.nms(boxes, values.flatten().slice(0, 200), { iouThreshold: 0.4 })];
+
+  const corners = boxes.reshape([-1, 2]);
+  const tilt = tl
+    .estimateTransform(corners, corners.add(corners.sqrt()), 'perspective')
+    .matmul(tl.rotationMatrix({ x: 40, y: 30, degrees: 21 }));
+  yield ['estimateTransform and rotationMatrix', tilt];
+  for (const filter of ['nearest', 'bilinear', 'bicubic']) {
+    yield [`warp ${filter}`, tl.warp(pixels, tilt, { width: 140, height: 70, filter })];
+    yield [
+      `gridSample ${filter}`,
+      tl.gridSample(values.expandDims([0, 1]), boxes.sin().reshape([1, 20, 20, 2]), { filter }),
+    ];
+  }
+  yield [
+    'warp YUV',
+    tl.preprocess({ y, u, v, width: 97, height: 61 }, { warp: tilt, width: 40, height: 40 }).tensor,
+  ];
+  for (const name of ['gaussianBlur', 'boxBlur', 'dilate'])
+    yield* [pixels, values].map((t) => [`${name} ${t.dtype}`, tl[name](t, { size: 11 })]);
+  yield ['centroids', tl.connectedComponents(values.gt(1)).centroids];
+  yield ['rectangles', tl.stack(tl.findContours(values.gt(1)).map((contour) => tl.minAreaRect(contour)))];
+  const overlaps = tl.boxIou(...[0, 80].map((start) => boxes.reshape([-1, 5]).slice(start, start + 80)));
+  yield ['rotated boxIou', overlaps];
+  yield ['linearSumAssignment', tl.linearSumAssignment(overlaps, { maximize: true }).columns];
 }
 
 async function sha256(array) {

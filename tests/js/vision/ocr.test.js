@@ -1,14 +1,10 @@
 // The main job, run as `npm start` runs it, on the sample picture in the forms that users' files take.
-const { execFile } = require('node:child_process');
-const { mkdtempSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
-const { tmpdir } = require('node:os');
+const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const sharp = require('sharp');
+const { EXAMPLES, linesOf, ocr, ocrOf } = require('./ocr-command.js');
 
-const EXAMPLES = join(__dirname, '../../../js/examples');
 const sample = () => sharp(join(EXAMPLES, 'sample.png'));
-const folder = mkdtempSync(join(tmpdir(), 'tensorlane-ocr-'));
-afterAll(() => rmSync(folder, { recursive: true }));
 
 /** Each line of the sample, and the left, top, right and bottom of its ink. */
 const LINES = [
@@ -17,29 +13,12 @@ const LINES = [
   ['Last crossing at 23:45 from Pier 7', [60, 225, 596, 260]],
 ];
 
-function ocr(...args) {
-  return new Promise((resolve) => {
-    execFile(
-      process.execPath,
-      [join(EXAMPLES, 'ocr.mjs'), ...args],
-      { cwd: folder },
-      (error, stdout, stderr) => resolve({ status: error ? error.code : 0, stdout, stderr }),
-    );
-  });
-}
-
-async function ocrOf(name, contents) {
-  writeFileSync(join(folder, name), await contents);
-  return ocr(name);
-}
-
 /** Each line must be read exactly, in a box that holds its ink with less than half its height to spare. */
-function expectLines({ status, stdout, stderr }, lines) {
-  expect([status, stderr]).toEqual([0, '']);
-  const rows = [...stdout.matchAll(/^(\d+)x(\d+) at \((\d+), (\d+)\) +([\d.]+) {2}(.*)$/gm)];
-  expect(rows.map((row) => row[6])).toEqual(lines.map(([text]) => text));
+function expectLines(run, lines) {
+  const rows = linesOf(run);
+  expect(rows.map(({ text }) => text)).toEqual(lines.map(([text]) => text));
   lines.forEach(([, [left, top, right, bottom]], i) => {
-    const [width, height, x, y, confidence] = rows[i].slice(1).map(Number);
+    const { width, height, x, y, confidence } = rows[i];
     for (const spare of [left - x, top - y, x + width - right, y + height - bottom]) {
       expect(spare).toBeGreaterThanOrEqual(0);
       expect(spare).toBeLessThan((bottom - top) / 2);
@@ -81,16 +60,27 @@ test('reads a 16-bit grey PNG whose black text is only in its alpha', async () =
   expectLines(await ocrOf('stamp.png', png), LINES);
 });
 
-test('reads a grey PNG with two columns whose rows interlock', async () => {
+test('reads one column after the other in a grey PNG, though their rows interlock', async () => {
   const column = await sample().extract({ left: 0, top: 0, width: 700, height: 290 }).toBuffer();
   const page = sharp(column).extend({ right: 700, bottom: 20, extendWith: 'copy' });
   const both = await page.composite([{ input: column, left: 700, top: 12 }]).toBuffer();
   const right = moved(LINES, (value, isY) => value + (isY ? 12 : 700));
   const result = await ocrOf('columns.png', sharp(both).toColourspace('b-w').png().toBuffer());
-  expectLines(
-    result,
-    LINES.flatMap((line, i) => [line, right[i]]),
-  );
+  expectLines(result, [...LINES, ...right]);
+});
+
+test('a lone full stop is no line, and a label that runs up the side is one', async () => {
+  const stop = '<svg width="60" height="60"><circle cx="30" cy="30" r="9" fill="#fff"/></svg>';
+  const label = await sample().extract({ left: 50, top: 140, width: 490, height: 56 }).toBuffer();
+  const page = await sample().extract({ left: 0, top: 0, width: 700, height: 290 }).toBuffer();
+  const picture = sharp(page)
+    .extend({ right: 200, bottom: 300, extendWith: 'copy' })
+    .composite([
+      { input: Buffer.from(stop), left: 200, top: 400 },
+      { input: await sharp(label).rotate(-90).toBuffer(), left: 800, top: 90 },
+    ]);
+  const texts = linesOf(await ocrOf('label.png', picture.png().toBuffer())).map(({ text }) => text);
+  expect(texts.toSorted()).toEqual([...LINES, LINES[1]].map(([text]) => text).toSorted());
 });
 
 test('says so when there is no text', async () => {

@@ -1,10 +1,19 @@
 // Runs the code of docs/recipes.md. A stand-in model gives known outputs, and Python the answers.
 const { transformSync } = require('esbuild');
 const ort = require('onnxruntime-web');
-const { preprocess, presets, tensor, zeros } = require('tensorlane');
-const { python } = require('../../reference/python.js');
+const {
+  gaussianBlur,
+  preprocess,
+  presets,
+  rotationMatrix,
+  tensor,
+  transformPoints,
+  zeros,
+} = require('tensorlane');
+const { opencvPython, python } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
 const { recipeSource } = require('../support/doc-recipes.js');
+const { expectWithin } = require('./images.js');
 
 const oracle = python('detection');
 const random = new Random('recipes');
@@ -138,4 +147,61 @@ describe('instance masks', () => {
     const masks = recipe('instanceMasks')(zeros([0, 32]), prototypes(), zeros([0, 4]), transform());
     expect(masks.shape).toEqual([0, height, width]);
   });
+});
+
+test('a face is aligned as InsightFace does it', async () => {
+  const template = JSON.parse(/TEMPLATE = (.*);/.exec(recipeSource('alignFace'))[1]);
+  const pixels = gaussianBlur(tensor(random.bytes(300 * 400 * 3), { shape: [300, 400, 3] }), { sigma: 2 });
+  // A tilted face at the edge of the picture, whose landmarks are a little off.
+  const pose = rotationMatrix({ x: -40, y: 30, degrees: 25, scale: 1.9 });
+  const landmarks = transformPoints(template, pose).add(randomFloats([5, 2], 3));
+  const face = recipe('alignFace')(
+    { data: pixels.toTypedArray(), width: 400, height: 300, format: 'rgb' },
+    landmarks,
+  );
+  // OpenCV rounds positions to 1/32 of a pixel, which at the picture's edge is worth 3 levels.
+  expectWithin(face, await opencvPython('warps').aligned_face(pixels, landmarks, template), 3 / 127.5);
+});
+
+test("a mask gives OpenCV's polygons", async () => {
+  const shapes = opencvPython('shapes');
+  const mask = await shapes.blobs(3, 120, 160, 3, 0.25);
+  const expected = await shapes.polygons_of(mask, 1.5, 20);
+  expect(expected.length).toBeLessThan((await shapes.contours(mask)).length);
+  expect(recipe('maskToPolygons')(mask.toTensor())).toEqual(expected);
+  expect(recipe('maskToPolygons')(zeros([9, 9]))).toEqual([]);
+});
+
+test("keypoints are SciPy's local maxima, in the pixels of the image", async () => {
+  const heatMaps = gaussianBlur(randomFloats([3, 16, 16], 3), { sigma: 1, layout: 'CHW' });
+  const { transform } = preprocess(randomImage(640, 128), { width: 64, height: 64 });
+  const peaks = await opencvPython('filters').peaks(heatMaps, 0.3);
+  expect(peaks.flat().length).toBeGreaterThan(9);
+  expect(recipe('keypoints')(heatMaps, transform)).toEqual({
+    kinds: peaks.flatMap((found, kind) => found.map(() => kind)),
+    points: peaks.flat().map(([x, y]) => [40 * x + 20, 8 * y + 4]),
+    scores: peaks.flat().map(([, , score]) => score),
+  });
+  expect(recipe('keypoints')(zeros([3, 16, 16]), transform)).toEqual({ kinds: [], points: [], scores: [] });
+});
+
+test('boxes are matched for the largest total overlap, where the best single pair would strand one', () => {
+  const boxesAt = (...lefts) => tensor(lefts.map((left) => [left, 0, left + 10, 10]));
+  // The best pair is 0 with 1, at 9/11. Then the box at 3 would have none, since it meets -3 by only 1/4.
+  const [before, after] = [boxesAt(0, 50, 3), boxesAt(90, 1, -3)];
+  expect(recipe('matchBoxes')(before, after)).toEqual([
+    [0, 2],
+    [2, 1],
+  ]);
+  expect(recipe('matchBoxes')(zeros([0, 4]), after)).toEqual([]);
+  expect(recipe('matchBoxes')(zeros([2, 4]), zeros([1, 4]))).toEqual([]);
+  expect(
+    recipe('matchBoxes')(
+      tensor([[0, 0, 9, 2, 1]]),
+      tensor([
+        [0, 0, 9, 2, -1],
+        [0, 0, 9, 2, 1.1],
+      ]),
+    ),
+  ).toEqual([[0, 1]]);
 });

@@ -24,13 +24,15 @@ export function clearText(): void {
 }
 
 function showLines(lines: Line[], { width, height }: ImageData): void {
-  for (const { text, confidence, box } of lines) {
+  for (const { text, confidence, corners } of lines) {
+    const [[x, y], [endX, endY], , [belowX, belowY]] = corners;
     const outline = element('div', '', element('span', '', text));
     Object.assign(outline.style, {
-      left: `${(100 * box.x) / width}%`,
-      top: `${(100 * box.y) / height}%`,
-      width: `${(100 * box.width) / width}%`,
-      height: `${(100 * box.height) / height}%`,
+      left: `${(100 * x) / width}%`,
+      top: `${(100 * y) / height}%`,
+      width: `${(100 * Math.hypot(endX - x, endY - y)) / width}%`,
+      height: `${(100 * Math.hypot(belowX - x, belowY - y)) / height}%`,
+      rotate: `${Math.atan2(endY - y, endX - x)}rad`,
     });
     outline.style.setProperty('--length', String(text.length));
     byId('boxes').append(outline);
