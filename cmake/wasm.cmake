@@ -39,15 +39,17 @@ function(add_core flavour)
     -Wno-version-check
     # No eval, for pages with a Content Security Policy: embind's invokers are written at link time.
     -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
-    # The caller hands over the binary and the memory, so the loader needs nothing from its host.
+    # The caller hands over the instance and the memory, so the loader needs nothing from its host.
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sWASM_ASYNC_COMPILATION=0 -sFILESYSTEM=0
-    -sINCOMING_MODULE_JS_API=wasmMemory,wasmBinary,locateFile
-    -sEXPORTED_RUNTIME_METHODS=stringToUTF8,lengthBytesUTF8,UTF8ToString
+    -sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm
     -sIMPORTED_MEMORY -sINITIAL_MEMORY=2MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB
     -sMALLOC=dlmalloc -sABORTING_MALLOC=0
+    # js/scripts/lib/split-wasm.mjs finds each function in the objects by its name, and parts fill the table.
+    --profiling-funcs -Wl,--no-demangle -sALLOW_TABLE_GROWTH
     # Keeps the names of imports and exports, by which workers instantiate the module.
     -lexports.js -sEXPORTED_FUNCTIONS=__emscripten_stack_restore)
 endfunction()
 
-add_core(release -O3)
-add_core(development -O1 --profiling-funcs)
+# Equal functions are merged after the split: before it, one family's could stand in for another's.
+add_core(release -O3 -sBINARYEN_EXTRA_PASSES=--skip-pass=duplicate-function-elimination)
+add_core(development -O1)

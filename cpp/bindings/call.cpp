@@ -19,6 +19,8 @@ constinit Slot* arguments = nullptr;
 constinit std::vector<Slot> results;
 constinit std::vector<Storage> handed_over;
 constinit std::array<char, 768> error_text{};
+constinit size_t error_length = 0;
+constinit ErrorCode error_code{};
 
 Slot slot_of(const void* address) { return static_cast<Slot>(reinterpret_cast<uintptr_t>(address)); }
 
@@ -56,8 +58,8 @@ void reset_results() {
 
 uint32_t record_error(ErrorCode code, std::string_view message) {
   handed_over.clear();
-  error_text[0] = static_cast<char>('0' + static_cast<int>(code));
-  error_text[1 + message.copy(&error_text[1], error_text.size() - 2)] = '\0';
+  error_code = code;
+  error_length = message.copy(error_text.data(), error_text.size());
   return 0;
 }
 
@@ -174,6 +176,8 @@ uint32_t resize_tape(uint32_t slots) {
   return reinterpret_cast<uintptr_t>(resized);
 }
 
-const char* last_error() { return error_text.data(); }
+ErrorCode last_error_code() { return error_code; }
+
+std::string_view last_error_text() { return {error_text.data(), error_length}; }
 
 }  // namespace tensorlane::bindings

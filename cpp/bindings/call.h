@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "bindings/value.h"
+#include "core/error.h"
 
 namespace tensorlane::bindings {
 
@@ -74,7 +75,9 @@ void expose(const char* name) {
 // room.
 uint32_t resize_tape(uint32_t slots);
 
-// The last error: its code as one character, then its message.
-const char* last_error();
+// The error of the last call that failed. Its message is cut to a fixed room, so that recording it cannot
+// fail.
+ErrorCode last_error_code();
+std::string_view last_error_text();
 
 }  // namespace tensorlane::bindings

@@ -2,8 +2,6 @@
 
 #include "bindings/strings.h"
 #include "bindings/tensor_info.h"
-#include "core/error.h"
-#include "core/views.h"
 #include "ops/element.h"
 #include "ops/layout.h"
 
@@ -35,23 +33,11 @@ struct FlatValues {
   Value type;
 };
 
-void require_count(const Shape& shape, const Shape& given) {
-  if (checked_count(shape) == checked_count(given)) return;
-  fail(ErrorCode::Shape, "shape {} has {} elements, got {} values", shape, checked_count(shape),
-       checked_count(given));
-}
-
 // Without these, a new tensor is plain row-major, which is far quicker to describe.
 bool asks_for_layout(const Value& options) {
   return options.is_given() &&
          std::ranges::any_of(std::array{"memoryFormat", "padding", "quantization", "resizable"},
                              [&](const char* key) { return options[key].is_given(); });
-}
-
-Scalar saturated(const Scalar& value, DType dtype) {
-  if (is_float(dtype) || value.fits(dtype)) return value;
-  ElementBits bits = encode_element(value, value.dtype());
-  return item(astype(borrow_element(bits, value.dtype()), dtype, load_rule(dtype)));
 }
 
 Tensor from_list(const std::vector<Value>& values, DType dtype, bool saturate) {
@@ -66,12 +52,7 @@ Tensor from_list(const std::vector<Value>& values, DType dtype, bool saturate) {
 
 Tensor from_array(const FlatValues& flat, DType dtype) {
   const DType given = flat.values.array().dtype();
-  const bool shows_bits = traits_of(dtype).carrier != dtype && dtype != DType::Bool;
-  if (shows_bits && !flat.type.is_given() && (given == DType::UInt16 || given == DType::UInt8)) {
-    fail(ErrorCode::DType,
-         "{} given for {} could be values or bits; use fromBytes() for bits, or astype() for values", given,
-         dtype);
-  }
+  if (!flat.type.is_given()) require_unambiguous(given, dtype);
   return given == dtype ? flat.values.owned_array() : astype_exact(flat.values.array(), dtype);
 }
 
@@ -95,9 +76,8 @@ void bind_load(Call& call) {
   const FlatValues flat(call, 2);
   const Value& source = flat.values;
   const Shape given = source.is(Tag::Tensor) ? source.tensor().shape() : flat.shape();
-  // Values in one row fill the present shape, unless that is a row too. A nesting states its own.
-  Shape shape = given.rank() > 1 || given.rank() == t.rank() ? given : t.shape();
-  if (call.arg(1, "shape").is_given()) shape = call.arg(1, "shape").shape();
+  const Value stated = call.arg(1, "shape");
+  const Shape shape = stated.is_given() ? stated.shape() : loaded_shape(t, given);
   require_count(shape, given);
   const Tensor values = source.is(Tag::List)     ? from_list(source.list(), t.dtype(), true)
                         : source.is(Tag::Tensor) ? source.tensor()
@@ -112,17 +92,14 @@ TensorInfo read_bytes_layout(const Value& value, const Tensor& bytes, const Valu
                                        "padding", "quantization", "resizable"});
   const bool has_defaults = default_dtype.is_given();
   const DType dtype = has_defaults ? options["dtype"].dtype(default_dtype.dtype()) : options["dtype"].dtype();
-  const Shape shape = has_defaults && !options["shape"].is_given()
-                          ? Shape{bytes.info().byte_size() * 8 / bits_of(dtype)}
-                          : options["shape"].shape();
+  const Shape shape =
+      has_defaults && !options["shape"].is_given() ? shape_filling(bytes, dtype) : options["shape"].shape();
   return describe_with({dtype, shape}, options);
 }
 
 void bind_from_bytes(Call& call) {
   const Tensor bytes = call.arg(0, "bytes").owned_array();
-  const TensorInfo info = read_bytes_layout(call.arg(1, "options"), bytes, call.arg(2, "dtype"));
-  // Any byte but 0 is true, and must show as 1.
-  call.give(wrap(info.dtype == DType::Bool ? astype(bytes, DType::Bool) : bytes, info));
+  call.give(from_bytes(bytes, read_bytes_layout(call.arg(1, "options"), bytes, call.arg(2, "dtype"))));
 }
 
 // The arguments are a heap array, the user's options, and the dtype that the array was made for.
@@ -137,13 +114,7 @@ TensorInfo read_new_layout(const Value& shape, const Value& value, DType natural
   if (!shape.is(Tag::Layout) && !asks_for_layout(options)) {
     return TensorInfo::dense(options["dtype"].dtype(natural), shape.shape());
   }
-  LayoutSpec spec{natural};
-  if (shape.is(Tag::Layout)) {
-    // The strides of a broadcast view cannot be those of a tensor of its own.
-    spec = spec_of(shape.layout().read_only ? reset_padding(shape.layout()) : shape.layout());
-  } else {
-    spec.shape = shape.shape();
-  }
+  LayoutSpec spec = shape.is(Tag::Layout) ? spec_for_new(shape.layout()) : LayoutSpec{natural, shape.shape()};
   spec.dtype = options["dtype"].dtype(spec.dtype);
   return describe_with(std::move(spec), options);
 }
@@ -154,21 +125,17 @@ void bind_zeros(Call& call) {
 
 void bind_full(Call& call) {
   const Value value = call.arg(1, "value");
-  DType natural = value.is(Tag::String) || value.is(Tag::Array) ? DType::String : value.scalar().dtype();
-  if (natural == DType::Float64) natural = DType::Float32;
+  const DType natural =
+      value.is(Tag::String) || value.is(Tag::Array) ? DType::String : natural_dtype(value.scalar());
   const TensorInfo info = read_new_layout(call.arg(0, "shape"), call.arg(2, "options"), natural);
   if (is_dynamic(info.shape)) return call.give(zeros(info));
-  if (info.dtype != DType::String)
-    return call.give(laid_out(full(info.shape, value.scalar(), info.dtype), info));
-  const Tensor text = read_strings({value}, {});
-  call.give(laid_out(clone(text.view(views::broadcast_to(text.info(), info.shape))), info));
+  call.give(info.dtype == DType::String ? full_of_text(info, read_strings({value}, {}))
+                                        : full_like(info, value.scalar()));
 }
 
 void bind_allocate(Call& call) {
   const int64_t length = call.arg(1, "length").integer();
-  const DType dtype = call.arg(0, "dtype").dtype();
-  if (dtype == DType::String) fail(ErrorCode::DType, "strings have no typed array; use zeros() or tensor()");
-  call.give(zeros({length}, dtype));
+  call.give(zeros_for_array(call.arg(0, "dtype").dtype(), length));
 }
 
 }  // namespace

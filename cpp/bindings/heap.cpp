@@ -99,7 +99,11 @@ EMSCRIPTEN_BINDINGS(heap) {
   function("heapView", heap_view);
   function("heapUsedBytes", +[] { return static_cast<double>(Storage::live_bytes()); });
   function("resizeTape", resize_tape);
-  function("lastError", +[] { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(last_error())); });
+  function("lastErrorCode", +[] { return static_cast<uint32_t>(last_error_code()); });
+  function(
+      "lastErrorText",
+      +[] { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(last_error_text().data())); });
+  function("lastErrorLength", +[] { return static_cast<uint32_t>(last_error_text().size()); });
 }
 
 }  // namespace tensorlane::bindings

@@ -10,9 +10,9 @@ void bind_label_scores(Call& call) {
   const Value options = call.arg(2, "options").options({"top"});
   const RankedScores best = rank_scores(call.arg(0, "scores").tensor(),
                                         call.arg(1, "the label count").integer(), options["top"].limit());
-  call.give_list(2);
-  call.give_array(best.indices);
-  call.give_array(best.scores);
+  const Record result = call.give_record();
+  result["indices"].give_array(best.indices);
+  result["values"].give_array(best.scores);
 }
 
 }  // namespace

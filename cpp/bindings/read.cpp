@@ -72,7 +72,7 @@ void bind_to_values(Call& call) {
   call.give_array(contiguous_as(t, shows_bits ? DType::Float32 : t.dtype()));
 }
 
-// Where `data` lies in the storage: its first byte, and its size.
+// Where `data` lies in the storage.
 void bind_data_range(Call& call) {
   const TensorInfo info = call.arg(0, "this").layout();
   require_typed_array(info.dtype);
@@ -82,7 +82,9 @@ void bind_data_range(Call& call) {
          info.shape, info.strides);
   }
   const int64_t size = info.byte_size();
-  call.give(Dims{size == 0 ? 0 : bytes_for(info.dtype, info.offset), size});
+  const Record range = call.give_record();
+  range["byteOffset"].give_number(size == 0 ? 0 : bytes_for(info.dtype, info.offset));
+  range["byteLength"].give_number(size);
 }
 
 }  // namespace

@@ -19,20 +19,19 @@ void bind_to_texts(Call& call) {
   for (const std::string_view text : texts) give_text(call, text);
 }
 
-// Gives the length of each element, and all their bytes in one array.
 void bind_to_byte_arrays(Call& call) {
   const std::vector<std::string_view> texts = strings_of(call.self());
   int64_t total = 0;
   for (const std::string_view text : texts) total += std::ssize(text);
   const Tensor bytes = Tensor::empty(DType::UInt8, {total});
   auto* next = bytes.storage().as<char>();
-  call.give_list(2);
-  call.give_list(texts.size());
+  const Record result = call.give_record();
+  result["lengths"].give_list(texts.size());
   for (const std::string_view text : texts) {
     call.give(static_cast<double>(text.size()));
     next += text.copy(next, text.size());
   }
-  call.give_array(bytes);
+  result["bytes"].give_array(bytes);
 }
 
 // Gives the destination over a larger storage, if its own cannot take the text of the source.
@@ -51,17 +50,8 @@ Tensor read_strings(const std::vector<Value>& values, const Shape& shape) {
 }
 
 void give_text(Call& call, std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
-  std::string encoded;
-  for (const char character : text) {
-    const auto byte = static_cast<uint8_t>(character);
-    if (byte < ' ' || byte == '%' || byte >= 0x80) {
-      encoded += {'%', kDigits[byte >> 4], kDigits[byte & 15]};
-    } else {
-      encoded += character;
-    }
-  }
-  call.give_string(encoded);
+  require_text(text);
+  call.give_string(text);
 }
 
 EMSCRIPTEN_BINDINGS(strings) {

@@ -7,7 +7,7 @@ namespace tensorlane::bindings {
 // A string tensor from JavaScript strings, which become UTF-8, and Uint8Arrays, which stay as they are.
 Tensor read_strings(const std::vector<Value>& values, const Shape& shape);
 
-// Gives an element percent-encoded, as decodeURIComponent() takes it.
+// Gives an element as a string, or refuses it.
 void give_text(Call& call, std::string_view text);
 
 }  // namespace tensorlane::bindings

@@ -25,8 +25,9 @@ uint32_t describe_tables() {
     const auto a = static_cast<DType>(id);
     text +=
         format("dtype {} {} {} {}\n", {a, bits_of(a), traits_of(a).carrier, is_float(a) ? "float" : "other"});
-    for (auto b = DType{}; is_computable(a) && is_computable(b);
-         b = static_cast<DType>(static_cast<int>(b) + 1)) {
+    for (size_t other = 0; other < kDTypes.size(); ++other) {
+      const auto b = static_cast<DType>(other);
+      if (!is_computable(a) || !is_computable(b)) continue;
       if (const std::optional<DType> common = try_promote(a, b))
         text += format("promote {} {} {}\n", {a, b, *common});
     }

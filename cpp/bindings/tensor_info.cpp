@@ -2,6 +2,7 @@
 
 #include "bindings/quantization.h"
 #include "core/error.h"
+#include "core/layout_change.h"
 #include "ops/layout.h"
 
 namespace tensorlane::bindings {
@@ -36,29 +37,14 @@ Shape read_dynamic_shape(const Value& value) {
   return shape;
 }
 
-// A dtype or a channel count that is stated alone ends a pixel format that it does not fit.
-void read_element(LayoutSpec& spec, const Value& options) {
-  Attributes& attributes = spec.attributes;
-  std::optional<int64_t> channels;
-  if (attributes.has_pixel_axis) {
-    channels = spec.shape.back();
-    spec.shape.erase(spec.shape.rank() - 1);
-  }
-  const PixelFormat*& pixel = attributes.pixel_format;
-  const Value name = options["pixelFormat"];
-  if (is_stated(name)) pixel = name.is_given() ? &pixel_format_named(name.string()) : nullptr;
-  if (name.is_given()) {
-    spec.dtype = pixel->dtype;
-    channels = pixel->channels;
-  }
-  spec.dtype = options["dtype"].dtype(spec.dtype);
-  if (is_stated(options["channels"])) channels = options["channels"].optional_integer();
-  if (!name.is_given() && pixel != nullptr && (pixel->dtype != spec.dtype || channels != pixel->channels)) {
-    pixel = nullptr;
-  }
-  if (is_stated(options["shape"])) spec.shape = read_dynamic_shape(options["shape"]);
-  if (channels) spec.shape.push_back(*channels);
-  attributes.has_pixel_axis = channels.has_value();
+ElementChange read_element_change(const Value& options) {
+  ElementChange change;
+  if (const Value name = options["pixelFormat"]; is_stated(name))
+    change.pixel_format = name.is_given() ? &pixel_format_named(name.string()) : nullptr;
+  if (options["dtype"].is_given()) change.dtype = options["dtype"].dtype();
+  if (is_stated(options["channels"])) change.channels.emplace(options["channels"].optional_integer());
+  if (is_stated(options["shape"])) change.shape = read_dynamic_shape(options["shape"]);
+  return change;
 }
 
 // The arguments are the layout to change, if there is one, and the user's options.
@@ -73,21 +59,13 @@ void bind_describe(Call& call) {
     read_dynamic_shape(options["shape"]);
   }
   LayoutSpec spec = base.is_given() ? spec_of(base.layout()) : LayoutSpec{};
-  const Shape before = spec.shape;
-  read_element(spec, options);
-  if (spec.shape != before) spec.attributes.valid_region = std::nullopt;
+  apply(spec, read_element_change(options));
   call.give_layout(describe_with(std::move(spec), options));
 }
 
 // The arguments are a tensor's layout and the size of its storage.
 void bind_info_of(Call& call) {
-  TensorInfo info = call.arg(0, "this").layout();
-  Attributes attributes = attributes_of(info);
-  // The storage of strings holds their text too.
-  if (info.dtype != DType::String) attributes.storage_bytes = call.arg(1, "bytes").integer();
-  attributes.original_shape = std::nullopt;
-  set_attributes(info, attributes);
-  call.give_layout(info);
+  call.give_layout(detached_info(call.arg(0, "this").layout(), call.arg(1, "bytes").integer()));
 }
 
 std::string_view format_name(const TensorInfo& info) {
@@ -124,19 +102,15 @@ void bind_info_fields(Call& call) {
   sides["left"].give_number(attributes.padding.left);
 
   if (!is_known) return fields["validRegion"].give_undefined();
-  const Region valid = attributes.valid_region.value_or(Region{Dims::filled(info.rank(), 0), info.shape});
+  const Region valid = valid_region_of(info);
   const Record region = fields["validRegion"].give_record();
   region["anchor"].give(valid.anchor);
   region["shape"].give(valid.shape);
 }
 
-// With a pixel axis, an index may stop short of it.
 void bind_offset_of(Call& call) {
   const TensorInfo info = call.arg(0, "this").layout();
-  Dims index = call.arg(1, "index").dims();
-  if (is_dynamic(info.shape)) fail(ErrorCode::Shape, "a shape with a dynamic extent has no offsets");
-  if (attributes_of(info).has_pixel_axis && index.rank() == info.rank() - 1) index.push_back(0);
-  call.give(static_cast<double>(info.offset_of(index)) * bits_of(info.dtype) / 8);
+  call.give(byte_offset_of(info, call.arg(1, "index").dims()));
 }
 
 void bind_extend_padding(Call& call) {

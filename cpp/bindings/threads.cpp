@@ -29,15 +29,20 @@ uint32_t create_seat() {
 }  // namespace
 
 // A plain export, since a worker has the module but none of embind's JavaScript.
-extern "C" EMSCRIPTEN_KEEPALIVE void serve_as_worker(uint32_t seat) {
-  kernels::serve(seat_at(seat)->dismissed);
+extern "C" EMSCRIPTEN_KEEPALIVE bool serve_as_worker(uint32_t seat, int parts) {
+  return kernels::serve(seat_at(seat)->dismissed, parts);
 }
+
+// Tests reach these through the instance.
+extern "C" EMSCRIPTEN_KEEPALIVE int sleeping_workers() { return kernels::sleeping_workers(); }
+extern "C" EMSCRIPTEN_KEEPALIVE uint32_t shared_chunks() { return kernels::shared_chunks(); }
 
 EMSCRIPTEN_BINDINGS(threads) {
   using emscripten::function;
   function("createSeat", create_seat);
   function("dismissWorker", +[](uint32_t seat) { kernels::dismiss(seat_at(seat)->dismissed); });
   function("destroySeat", +[](uint32_t seat) { delete seat_at(seat); });
+  function("setPartCount", +[](uint32_t count) { kernels::set_part_count(static_cast<int>(count)); });
   function("setThreadCount", +[](uint32_t count) { kernels::set_thread_count(static_cast<int>(count)); });
 }
 

@@ -206,13 +206,13 @@ std::vector<Value> Value::list() const {
   return entries;
 }
 
-Value Value::options(std::initializer_list<std::string_view> keys) const {
+Value Value::options(std::span<const std::string_view> keys) const {
   if (!is_given()) return *this;
   if (!is(Tag::Record)) refuse("an object");
   for (Value key(payload() + 1, name_); key.slots_ < end(); key.slots_ = Value(key.end(), name_).end()) {
     if (std::ranges::find(keys, key.string()) == keys.end()) {
       fail(ErrorCode::InvalidArgument, "unknown key {} in {}; the keys are {}", key.describe(), name_,
-           quoted_list(std::span(keys.begin(), keys.size())));
+           quoted_list(keys));
     }
   }
   return *this;

@@ -80,7 +80,10 @@ class Value {
   std::vector<Value> list() const;
 
   // Checks that this is absent, or an object with no other keys than these, and returns it.
-  Value options(std::initializer_list<std::string_view> keys) const;
+  Value options(std::span<const std::string_view> keys) const;
+  Value options(std::initializer_list<std::string_view> keys) const {
+    return options(std::span(keys.begin(), keys.size()));
+  }
 
   // An entry of an object that options() has checked.
   Value operator[](std::string_view key) const;

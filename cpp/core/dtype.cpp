@@ -13,16 +13,7 @@ std::optional<DType> try_promote(DType a, DType b) {
   const DType wider = bits_of(a) > bits_of(b) ? a : b;
   if (is_float(a)) return bits_of(a) == bits_of(b) ? DType::Float32 : wider;
   if (is_signed(a) == is_signed(b) || (is_signed(wider) && bits_of(a) != bits_of(b))) return wider;
-  switch (bits_of(wider)) {
-    case 8:
-      return DType::Int16;
-    case 16:
-      return DType::Int32;
-    case 32:
-      return DType::Int64;
-    default:
-      return std::nullopt;
-  }
+  return find_dtype(DTypeKind::Signed, int64_t{2} * bits_of(wider));
 }
 
 DType promote(DType a, DType b) {

@@ -35,36 +35,40 @@ enum class DType : uint8_t {
 
 enum class DTypeKind : uint8_t { Bool, Signed, Unsigned, Float, String };
 
+// Ops compute on some dtypes. The others are for storage, casts and dequantization only.
+enum class DTypeUse : uint8_t { Compute, Store };
+
 struct DTypeTraits {
   std::string_view name;
   DTypeKind kind;
   uint8_t bits;
   DType carrier;  // The dtype of the typed array that shows these bits.
+  DTypeUse use;
 };
 
 inline constexpr std::array<DTypeTraits, 21> kDTypes = {{
-    {"bool", DTypeKind::Bool, 8, DType::UInt8},
-    {"int8", DTypeKind::Signed, 8, DType::Int8},
-    {"int16", DTypeKind::Signed, 16, DType::Int16},
-    {"int32", DTypeKind::Signed, 32, DType::Int32},
-    {"int64", DTypeKind::Signed, 64, DType::Int64},
-    {"uint8", DTypeKind::Unsigned, 8, DType::UInt8},
-    {"uint16", DTypeKind::Unsigned, 16, DType::UInt16},
-    {"uint32", DTypeKind::Unsigned, 32, DType::UInt32},
-    {"uint64", DTypeKind::Unsigned, 64, DType::UInt64},
-    {"float16", DTypeKind::Float, 16, DType::UInt16},
-    {"bfloat16", DTypeKind::Float, 16, DType::UInt16},
-    {"float32", DTypeKind::Float, 32, DType::Float32},
-    {"float64", DTypeKind::Float, 64, DType::Float64},
-    {"float8e4m3fn", DTypeKind::Float, 8, DType::UInt8},
-    {"float8e5m2", DTypeKind::Float, 8, DType::UInt8},
-    {"int4", DTypeKind::Signed, 4, DType::UInt8},
-    {"uint4", DTypeKind::Unsigned, 4, DType::UInt8},
-    {"nf4", DTypeKind::Float, 4, DType::UInt8},
-    {"uint2", DTypeKind::Unsigned, 2, DType::UInt8},
-    {"uint1", DTypeKind::Unsigned, 1, DType::UInt8},
+    {"bool", DTypeKind::Bool, 8, DType::UInt8, DTypeUse::Compute},
+    {"int8", DTypeKind::Signed, 8, DType::Int8, DTypeUse::Compute},
+    {"int16", DTypeKind::Signed, 16, DType::Int16, DTypeUse::Compute},
+    {"int32", DTypeKind::Signed, 32, DType::Int32, DTypeUse::Compute},
+    {"int64", DTypeKind::Signed, 64, DType::Int64, DTypeUse::Compute},
+    {"uint8", DTypeKind::Unsigned, 8, DType::UInt8, DTypeUse::Compute},
+    {"uint16", DTypeKind::Unsigned, 16, DType::UInt16, DTypeUse::Compute},
+    {"uint32", DTypeKind::Unsigned, 32, DType::UInt32, DTypeUse::Compute},
+    {"uint64", DTypeKind::Unsigned, 64, DType::UInt64, DTypeUse::Compute},
+    {"float16", DTypeKind::Float, 16, DType::UInt16, DTypeUse::Compute},
+    {"bfloat16", DTypeKind::Float, 16, DType::UInt16, DTypeUse::Compute},
+    {"float32", DTypeKind::Float, 32, DType::Float32, DTypeUse::Compute},
+    {"float64", DTypeKind::Float, 64, DType::Float64, DTypeUse::Compute},
+    {"float8e4m3fn", DTypeKind::Float, 8, DType::UInt8, DTypeUse::Store},
+    {"float8e5m2", DTypeKind::Float, 8, DType::UInt8, DTypeUse::Store},
+    {"int4", DTypeKind::Signed, 4, DType::UInt8, DTypeUse::Store},
+    {"uint4", DTypeKind::Unsigned, 4, DType::UInt8, DTypeUse::Store},
+    {"nf4", DTypeKind::Float, 4, DType::UInt8, DTypeUse::Store},
+    {"uint2", DTypeKind::Unsigned, 2, DType::UInt8, DTypeUse::Store},
+    {"uint1", DTypeKind::Unsigned, 1, DType::UInt8, DTypeUse::Store},
     // An element is an offset and a length, 32 bits each, into the tensor's own storage.
-    {"string", DTypeKind::String, 64, DType::String},
+    {"string", DTypeKind::String, 64, DType::String, DTypeUse::Store},
 }};
 
 constexpr const DTypeTraits& traits_of(DType dtype) { return kDTypes[static_cast<size_t>(dtype)]; }
@@ -83,8 +87,16 @@ constexpr bool is_unsigned(DType dtype) { return traits_of(dtype).kind == DTypeK
 constexpr bool is_integer(DType dtype) { return is_signed(dtype) || is_unsigned(dtype); }
 constexpr bool is_packed(DType dtype) { return bits_of(dtype) < 8; }
 
-// The others are for storage, casts and dequantization only.
-constexpr bool is_computable(DType dtype) { return dtype <= DType::Float64; }
+constexpr bool is_computable(DType dtype) { return traits_of(dtype).use == DTypeUse::Compute; }
+
+// The first computable dtype of this kind and size.
+constexpr std::optional<DType> find_dtype(DTypeKind kind, int64_t bits) {
+  for (size_t id = 0; id < kDTypes.size(); ++id) {
+    const DTypeTraits& row = kDTypes[id];
+    if (row.kind == kind && row.bits == bits && row.use == DTypeUse::Compute) return static_cast<DType>(id);
+  }
+  return std::nullopt;
+}
 
 // The range of an integer dtype, or of bool.
 constexpr int64_t lowest_of(DType dtype) {
@@ -118,17 +130,14 @@ DType promote(DType a, DType b);
 DType dtype_named(std::string_view name);
 
 template <class T>
+  requires std::is_arithmetic_v<T>
 constexpr DType dtype_of() {
-  constexpr size_t kLog2Width = sizeof(T) == 8 ? 3 : sizeof(T) / 2;
-  if constexpr (std::is_same_v<T, bool>) {
-    return DType::Bool;
-  } else if constexpr (std::is_floating_point_v<T>) {
-    return sizeof(T) == 4 ? DType::Float32 : DType::Float64;
-  } else {
-    static_assert(std::is_integral_v<T>);
-    return static_cast<DType>(static_cast<size_t>(std::is_signed_v<T> ? DType::Int8 : DType::UInt8) +
-                              kLog2Width);
-  }
+  constexpr DTypeKind kKind = std::is_same_v<T, bool>       ? DTypeKind::Bool
+                              : std::is_floating_point_v<T> ? DTypeKind::Float
+                              : std::is_signed_v<T>         ? DTypeKind::Signed
+                                                            : DTypeKind::Unsigned;
+  constexpr DType kFound = find_dtype(kKind, 8 * sizeof(T)).value();
+  return kFound;
 }
 
 }  // namespace tensorlane

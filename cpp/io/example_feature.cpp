@@ -7,7 +7,6 @@
 #include "io/file_elements.h"
 #include "io/kernels/encodings.h"
 #include "ops/copy.h"
-#include "ops/strings.h"
 
 namespace tensorlane::io {
 namespace {
@@ -77,27 +76,6 @@ Tensor pack_feature(const Tensor& t) {
   Tensor packed = Tensor::empty(DType::UInt8, {kernels::varint_bytes(values)});
   kernels::encode_varints(packed.bytes(), values);
   return packed;
-}
-
-Tensor unpack_numbers(FeatureKind kind, std::span<const std::byte> packed) {
-  if (kind == FeatureKind::Float) {
-    Tensor floats = Tensor::empty(DType::Float32, {static_cast<int64_t>(packed.size() / sizeof(float))});
-    if (byte_span(floats).size() != packed.size()) fail(ErrorCode::Format, "its list ends inside a float");
-    std::ranges::copy(packed, floats.bytes());
-    return floats;
-  }
-  Tensor integers = Tensor::empty(DType::Int64, {static_cast<int64_t>(kernels::count_varints(packed))});
-  if (!kernels::decode_varints(reinterpret_cast<uint64_t*>(integers.bytes()), packed)) {
-    fail(ErrorCode::Format, "its list has a damaged integer");
-  }
-  return integers;
-}
-
-Tensor unpack_strings(std::span<const std::byte> bytes, std::span<const uint32_t> lengths) {
-  std::vector<std::string_view> texts(lengths.size());
-  const auto* at = reinterpret_cast<const char*>(bytes.data());
-  for (size_t i = 0; i < texts.size(); at += lengths[i++]) texts[i] = {at, lengths[i]};
-  return from_strings(texts, {std::ssize(texts)});
 }
 
 Tensor restore_feature(const Tensor& values, const FeatureSpec& spec) {

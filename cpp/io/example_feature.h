@@ -3,7 +3,6 @@
 // Between tensors and the three kinds of list that a tf.train.Feature holds.
 
 #include <optional>
-#include <span>
 
 #include "core/tensor.h"
 
@@ -26,12 +25,6 @@ void check_feature(const Tensor& t, const FeatureSpec& spec);
 
 // The bytes of a packed float or int64 list with the elements of `t`, in row-major order.
 Tensor pack_feature(const Tensor& t);
-
-// A float32 or int64 tensor of rank 1.
-Tensor unpack_numbers(FeatureKind kind, std::span<const std::byte> packed);
-
-// A string tensor of rank 1, from strings that lie one after another. The lengths must add up to their size.
-Tensor unpack_strings(std::span<const std::byte> bytes, std::span<const uint32_t> lengths);
 
 // Gives a list's values the dtype and shape of the spec. Refuses another kind, another length, and values
 // outside the dtype's range.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/utf8.h"
 #include "io/kernels/encodings.h"
 #include "ops/copy.h"
 #include "ops/create.h"
@@ -34,7 +35,7 @@ Tensor decode_strings(const Tensor& bytes, const Shape& shape, const StoredForma
     if (format.is_utf32) {
       // In place: no code point is longer in UTF-8, so the writing never overtakes the reading.
       auto* utf8 = reinterpret_cast<char*>(item);
-      const auto size = kernels::utf32_to_utf8(utf8, without_padding<char32_t>(item, format.string_length));
+      const auto size = utf32_to_utf8(utf8, without_padding<char32_t>(item, format.string_length));
       if (!size) fail(ErrorCode::Format, "string {} is not well-formed Unicode", &text - texts.data());
       text = {utf8, *size};
     } else {
@@ -55,7 +56,7 @@ Stored encode_strings(const Tensor& t) {
       fail(ErrorCode::InvalidArgument,
            "string {} ends in a zero byte, which NumPy would drop; save it as uint8", &text - texts.data());
     }
-    const std::optional<size_t> points = kernels::utf8_to_utf32(nullptr, text);
+    const std::optional<size_t> points = utf8_to_utf32(nullptr, text);
     is_text = is_text && points;
     most_bytes = std::max(most_bytes, text.size());
     most_points = std::max(most_points, points.value_or(0));
@@ -68,7 +69,7 @@ Stored encode_strings(const Tensor& t) {
   std::byte* item = items.bytes();
   for (const std::string_view text : texts) {
     if (is_text) {
-      kernels::utf8_to_utf32(reinterpret_cast<char32_t*>(item), text);
+      utf8_to_utf32(reinterpret_cast<char32_t*>(item), text);
     } else {
       text.copy(reinterpret_cast<char*>(item), text.size());
     }
@@ -78,6 +79,26 @@ Stored encode_strings(const Tensor& t) {
 }
 
 }  // namespace
+
+Tensor byte_tensor(std::string_view text) {
+  Tensor bytes = Tensor::empty(DType::UInt8, {std::ssize(text)});
+  text.copy(bytes.storage().as<char>(), text.size());
+  return bytes;
+}
+
+std::string quoted(std::string_view text) {
+  constexpr size_t kMostBytes = 100;
+  if (text.size() <= kMostBytes) return format("'{}'", {text});
+  size_t end = kMostBytes;
+  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // Not inside a character.
+  return format("'{}...'", {text.substr(0, end)});
+}
+
+uint64_t little_endian(std::string_view bytes) {
+  uint64_t value = 0;
+  for (size_t i = 0; i < bytes.size(); ++i) value |= uint64_t{static_cast<uint8_t>(bytes[i])} << 8 * i;
+  return value;
+}
 
 Tensor decode_stored(const Tensor& bytes, const StoredFormat& format) {
   // Column-major elements are the row-major ones of the reversed shape.

@@ -3,6 +3,8 @@
 // Elements as files store them. Bytes travel as uint8 tensors of rank 1.
 
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "core/tensor.h"
 
@@ -28,6 +30,26 @@ struct Stored {
   StoredFormat format;
   Tensor bytes;
 };
+
+// Where a file's header lies, or else why the file is of some other format.
+struct HeaderPlace {
+  std::string foreign_cause;
+  int64_t start = 0;
+  int64_t end = 0;
+};
+
+inline std::string_view as_text(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+// A copy, as uint8.
+Tensor byte_tensor(std::string_view text);
+
+// Text from a file, in quotes, and cut to a length that suits a message.
+std::string quoted(std::string_view text);
+
+// An unsigned number of up to 8 bytes.
+uint64_t little_endian(std::string_view bytes);
 
 // The bytes of a row-major tensor.
 inline std::span<std::byte> byte_span(const Tensor& t) {

@@ -7,6 +7,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view kMagic = "\x93NUMPY";
+
 // NumPy's letter for each DTypeKind but String.
 constexpr std::string_view kKindLetters = "biuf";
 
@@ -144,6 +146,31 @@ std::string descr_of(const StoredFormat& stored) {
 
 }  // namespace
 
+HeaderPlace locate_npy_header(std::string_view head, int64_t size) {
+  if (head.empty() || !kMagic.starts_with(head.substr(0, kMagic.size())))
+    return {"it does not start with the magic number"};
+  if (head.size() < 12) fail(ErrorCode::Format, "the file is cut short: it has only {} bytes", size);
+  const uint64_t major = little_endian(head.substr(6, 1));
+  const uint64_t minor = little_endian(head.substr(7, 1));
+  if (major < 1 || major > 3 || minor != 0)
+    fail(ErrorCode::Format, ".npy version {}.{} is unknown; the versions are 1.0, 2.0 and 3.0", major, minor);
+  const int start = major == 1 ? 10 : 12;
+  const auto length = static_cast<int64_t>(little_endian(head.substr(8, start - 8)));
+  if (start + length > size)
+    fail(ErrorCode::Format, "the file is cut short: its header claims {} bytes, and {} follow", length,
+         size - start);
+  return {"", start, start + length};
+}
+
+void require_npy_elements(const StoredFormat& format, int64_t bytes) {
+  const int64_t needed = checked_count(format.shape) * format.item_bytes();
+  if (bytes == needed) return;
+  fail(
+      ErrorCode::Format, "{}: {} {} takes {} bytes, and {} follow the header",
+      bytes < needed ? "the file is cut short" : "the header is wrong, or several arrays were saved in a row",
+      format.dtype, format.shape, needed, bytes);
+}
+
 StoredFormat parse_npy_header(std::string_view text) {
   Scanner scanner(text);
   std::optional<std::string_view> descr;
@@ -177,8 +204,8 @@ StoredFormat parse_npy_header(std::string_view text) {
 }
 
 std::string npy_header(const StoredFormat& stored) {
-  constexpr std::string_view kMagicAndVersion = "\x93NUMPY\x01\x00"sv;
-  constexpr size_t kTextStart = kMagicAndVersion.size() + 2;
+  constexpr std::string_view kVersion = "\x01\x00"sv;
+  constexpr size_t kTextStart = kMagic.size() + kVersion.size() + 2;
   constexpr size_t kAlignment = 64;
   // NumPy leaves room for the first extent to grow to this many digits, so that arrays can be appended.
   constexpr size_t kGrowthDigits = 21;
@@ -191,7 +218,8 @@ std::string npy_header(const StoredFormat& stored) {
   if (!extents.empty()) text.append(kGrowthDigits - extents.find(','), ' ');
   text.append(kAlignment - (kTextStart + text.size() + 1) % kAlignment, ' ') += '\n';
 
-  std::string header(kMagicAndVersion);
+  std::string header(kMagic);
+  header += kVersion;
   header += static_cast<char>(text.size());
   header += static_cast<char>(text.size() >> 8);
   return header += text;

@@ -1,6 +1,7 @@
 #pragma once
 
-// The header of NumPy's .npy format, whose text is a Python dict such as
+// NumPy's .npy: a magic number, a version, the length of a header, that header, and the elements. The header
+// is a Python dict such as
 // {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
 
 #include <string>
@@ -9,6 +10,12 @@
 #include "io/file_elements.h"
 
 namespace tensorlane::io {
+
+// From the first 12 bytes or more of a file of `size`.
+HeaderPlace locate_npy_header(std::string_view head, int64_t size);
+
+// Refuses a file in which another number of bytes follows the header than its format takes.
+void require_npy_elements(const StoredFormat& format, int64_t bytes);
 
 // Parses the text, and never evaluates it. The format's size in bytes is at most kMaxCount.
 StoredFormat parse_npy_header(std::string_view text);

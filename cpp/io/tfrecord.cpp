@@ -33,26 +33,33 @@ std::byte* put_with_checksum(std::byte* to, std::span<const std::byte> bytes) {
 
 }  // namespace
 
+double RecordScan::needed() const {
+  return next_length ? static_cast<double>(*next_length) + kFrameBytes : kHeaderBytes;
+}
+
 RecordScan scan_records(std::span<const std::byte> bytes, uint64_t max_length) {
-  const Tensor room = Tensor::empty(DType::UInt32, {static_cast<int64_t>(bytes.size() / kFrameBytes)});
-  auto* lengths = room.data<uint32_t>();
+  RecordScan scan{Tensor::empty(DType::UInt32, {static_cast<int64_t>(bytes.size() / kFrameBytes), 2})};
+  auto* next = scan.payloads.data<uint32_t>();
   int64_t count = 0;
-  const auto stop = [&](RecordFault fault, std::optional<uint64_t> next_length) {
-    return RecordScan{room.view(TensorInfo::dense(DType::UInt32, {count})), fault, next_length};
-  };
-  while (bytes.size() >= kHeaderBytes) {
-    if (!is_sound(bytes.data(), kLengthBytes)) return stop(RecordFault::LengthChecksum, std::nullopt);
-    uint64_t claimed = 0;
-    std::memcpy(&claimed, bytes.data(), kLengthBytes);
-    if (claimed > max_length || bytes.size() < kFrameBytes || claimed > bytes.size() - kFrameBytes) {
-      return stop(RecordFault::None, claimed);
+  for (std::span rest = bytes; rest.size() >= kHeaderBytes; rest = bytes.subspan(scan.consumed), ++count) {
+    if (!is_sound(rest.data(), kLengthBytes)) {
+      scan.fault = "the checksum of its length is wrong";
+      break;
     }
-    const auto length = static_cast<uint32_t>(claimed);
-    if (!is_sound(&bytes[kHeaderBytes], length)) return stop(RecordFault::PayloadChecksum, claimed);
-    lengths[count++] = length;
-    bytes = bytes.subspan(kFrameBytes + length);
+    uint64_t& length = scan.next_length.emplace();
+    std::memcpy(&length, rest.data(), kLengthBytes);
+    if (length > max_length || static_cast<double>(rest.size()) < scan.needed()) break;
+    if (!is_sound(&rest[kHeaderBytes], static_cast<size_t>(length))) {
+      scan.fault = "the checksum of its data is wrong";
+      break;
+    }
+    *next++ = scan.consumed + kHeaderBytes;
+    *next++ = scan.consumed + kHeaderBytes + length;
+    scan.consumed += kFrameBytes + length;
+    scan.next_length.reset();
   }
-  return stop(RecordFault::None, std::nullopt);
+  scan.payloads = scan.payloads.view(TensorInfo::dense(DType::UInt32, {count, 2}));
+  return scan;
 }
 
 Tensor frame_records(std::span<const std::byte> payloads, std::span<const uint32_t> lengths) {

@@ -5,20 +5,25 @@
 
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "core/tensor.h"
 
 namespace tensorlane::io {
 
-enum class RecordFault : uint8_t { None, LengthChecksum, PayloadChecksum };
-
 struct RecordScan {
-  // The uint32 payload lengths of the whole and sound records with which the bytes start.
-  Tensor lengths;
-  // What is wrong with the record after those, other than being incomplete.
-  RecordFault fault = RecordFault::None;
-  // The payload length of that record, if its header is whole and sound.
-  std::optional<uint64_t> next_length;
+  // uint32 [n, 2]: where the payload starts and ends, for the whole and sound records with which the bytes
+  // start.
+  Tensor payloads;
+  // Where the record after those starts.
+  size_t consumed = 0;
+  // What is wrong with that record, other than being incomplete.
+  std::string_view fault = {};
+  // Its payload's length, if its header is whole and sound.
+  std::optional<uint64_t> next_length = std::nullopt;
+
+  // The bytes of it that the next scan needs to get any further.
+  double needed() const;
 };
 
 // Stops before a record that is damaged, incomplete or longer than `max_length`.

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/string_storage.h"
+#include "core/utf8.h"
 #include "ops/copy.h"
 #include "ops/element.h"
 
@@ -50,6 +51,23 @@ std::vector<std::string_view> strings_of(const Tensor& t) {
   const auto* next = reinterpret_cast<const Element*>(elements.bytes());
   for (std::string_view& text : texts) text = string_storage::text_of(t.storage(), *next++);
   return texts;
+}
+
+void require_text(std::string_view element) {
+  constexpr size_t kMostShown = 60;
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  if (is_utf8(element)) return;
+  std::string shown;
+  for (const char character : element.substr(0, kMostShown)) {
+    const auto byte = static_cast<uint8_t>(character);
+    if (byte < ' ' || byte == '%' || byte >= 0x80) {
+      shown += {'%', kDigits[byte >> 4], kDigits[byte & 15]};
+    } else {
+      shown += character;
+    }
+  }
+  fail(ErrorCode::Format, "the string '{}' is not UTF-8; read its bytes with toByteArrays()",
+       shown.substr(0, kMostShown));
 }
 
 Tensor with_room_for(const Tensor& to, const Tensor& from) {

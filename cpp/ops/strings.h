@@ -17,6 +17,9 @@ Tensor from_strings(std::span<const std::string_view> texts, const Shape& shape)
 std::string_view string_at(const Tensor& t, int64_t position);
 std::vector<std::string_view> strings_of(const Tensor& t);
 
+// Refuses an element that is not UTF-8, and so cannot be read as text.
+void require_text(std::string_view element);
+
 // `to` itself if its storage can take the text of `from`, else the same layout over a larger copy of the
 // storage, which other views must be moved to if they are to see the write.
 Tensor with_room_for(const Tensor& to, const Tensor& from);

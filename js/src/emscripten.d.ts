@@ -1,19 +1,14 @@
-// The two files that the wasm build puts in generated/.
+// The files that the wasm build puts in generated/.
 
 declare module '*/core.mjs' {
   /** Starts the module on the given memory and returns it, with its bindings, before the call ends. */
   export default function createCore(options: {
     wasmMemory: WebAssembly.Memory;
-    wasmBinary: Uint8Array;
-    locateFile: (path: string) => string;
+    instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void;
   }): unknown;
 }
 
-declare module '*/core.wasm' {
-  /** The binary, which the bundler inlines. */
-  const inlined: Record<'firstCharacter' | 'radix' | 'shortCodes' | 'byteLength', number> & {
-    bytesByRank: number[];
-    text: string;
-  };
+declare module '*.wasm' {
+  const inlined: import('./runtime/binary.js').InlinedBinary;
   export default inlined;
 }

@@ -7,10 +7,13 @@
 #include <vector>
 
 #include "core/error.h"
-#include "io/example_feature.h"
+#include "io/example.h"
 #include "io/kernels/checksums.h"
 #include "io/npy.h"
+#include "io/safetensors.h"
 #include "io/tfrecord.h"
+#include "ops/create.h"
+#include "ops/strings.h"
 
 namespace tensorlane::io {
 namespace {
@@ -44,13 +47,6 @@ TEST(Checksums, MatchTheDefinitionAroundEachChangeOfMethod) {
   }
 }
 
-TEST(Checksums, AdlerSumsDoNotOverflow) {
-  constexpr uint64_t kCount = 100'000;
-  const uint64_t sum = (1 + 255 * kCount) % 65521;
-  const uint64_t sum_of_sums = (kCount + 255 * kCount * (kCount + 1) / 2) % 65521;
-  EXPECT_EQ(kernels::adler32(std::vector(kCount, std::byte{255})), sum_of_sums << 16 | sum);
-}
-
 TEST(TFRecord, EveryPrefixGivesItsWholeRecords) {
   std::mt19937 random(2);
   const Tensor file = frame_records(random_bytes(8, random), std::vector<uint32_t>{3, 0, 5});
@@ -58,25 +54,56 @@ TEST(TFRecord, EveryPrefixGivesItsWholeRecords) {
   for (size_t size = 0; size <= whole.size(); ++size) {
     const std::vector prefix(whole.data(), whole.data() + size);
     const RecordScan scan = scan_records(prefix, UINT64_MAX);
-    EXPECT_EQ(scan.lengths.size(), (size >= 19) + (size >= 35) + (size >= 56));
-    EXPECT_EQ(scan.fault, RecordFault::None);
+    EXPECT_EQ(scan.payloads.shape()[0], (size >= 19) + (size >= 35) + (size >= 56));
+    EXPECT_EQ(scan.fault, "");
   }
 }
 
-TEST(Feature, RandomVarintsDecodeStablyOrAreRefused) {
+TEST(Example, MutatedBytesDecodeStablyOrAreRefused) {
+  const std::array<std::string_view, 3> texts = {"a", "", "text"};
+  const std::array features = {NamedFeature{"floats", full({3}, 0.5), std::nullopt},
+                               NamedFeature{"ids", full({4}, -300, DType::Int64), std::nullopt},
+                               NamedFeature{"texts", from_strings(texts, {3}), std::nullopt}};
+  const auto rewritten = [](std::span<const std::byte> bytes) {
+    const ExampleReader reader(as_text(bytes));
+    if (!reader.foreign_cause().empty()) fail(ErrorCode::Format, "foreign");
+    std::vector<NamedFeature> read;
+    for (const std::string_view name : reader.names())
+      read.push_back({name, reader.read(name, std::nullopt), std::nullopt});
+    return encode_example(read);
+  };
+  const Tensor sound = encode_example(features);
   std::mt19937 random(3);
   int decoded = 0;
-  for (int round = 0; round < 500; ++round) {
+  for (int round = 0; round < 3000; ++round) {
+    std::vector bytes(sound.bytes(), sound.bytes() + sound.size() - (round % 8 == 0 ? random() % 50 : 0));
+    bytes[random() % bytes.size()] = static_cast<std::byte>(random() % (round % 2 == 0 ? 32 : 256));
     try {
-      const Tensor values = unpack_numbers(FeatureKind::Int64, random_bytes(random() % 40, random));
-      const Tensor again = unpack_numbers(FeatureKind::Int64, byte_span(pack_feature(values)));
-      EXPECT_TRUE(std::ranges::equal(byte_span(values), byte_span(again)));
+      const Tensor once = rewritten(bytes);
+      EXPECT_TRUE(std::ranges::equal(byte_span(once), byte_span(rewritten(byte_span(once)))));
       ++decoded;
     } catch (const Error& error) {
       EXPECT_EQ(error.code(), ErrorCode::Format);
     }
   }
-  EXPECT_GT(decoded, 100);
+  EXPECT_GT(decoded, 500);
+}
+
+TEST(Headers, EveryPrefixOfAFileIsLocatedOrRefused) {
+  const std::string npy = npy_header({.shape = {0}});
+  const Tensor safetensors = safetensors_header("{}");
+  for (const auto& [file, locate] : {std::pair{std::string_view(npy), &locate_npy_header},
+                                     {as_text(byte_span(safetensors)), &locate_safetensors_header}}) {
+    EXPECT_EQ(locate(file, std::ssize(file)).end, std::ssize(file));
+    for (size_t size = 0; size < file.size(); ++size) {
+      const std::vector prefix(file.begin(), file.begin() + size);
+      try {
+        EXPECT_NE(locate({prefix.data(), size}, std::ssize(prefix)).foreign_cause, "");
+      } catch (const Error& error) {
+        EXPECT_EQ(error.code(), ErrorCode::Format);
+      }
+    }
+  }
 }
 
 TEST(Npy, MutatedHeadersAndElementsDecodeOrAreRefused) {

@@ -90,20 +90,4 @@ uint32_t crc32c(std::span<const std::byte> bytes, uint32_t previous) {
   return crc<209, 144, 54, 39, 14, 0>(kTables, bytes, previous);
 }
 
-uint32_t adler32(std::span<const std::byte> bytes, uint32_t previous) {
-  constexpr uint32_t kModulus = 65521;
-  // The most bytes after which neither sum has passed 32 bits.
-  constexpr size_t kRunBytes = 5552;
-  uint32_t sum = previous & 0xFFFF;
-  uint32_t sum_of_sums = previous >> 16;
-  while (!bytes.empty()) {
-    const std::span run = bytes.first(std::min(bytes.size(), kRunBytes));
-    for (const std::byte byte : run) sum_of_sums += sum += static_cast<uint32_t>(byte);
-    sum %= kModulus;
-    sum_of_sums %= kModulus;
-    bytes = bytes.subspan(run.size());
-  }
-  return sum_of_sums << 16 | sum;
-}
-
 }  // namespace tensorlane::kernels

@@ -14,7 +14,4 @@ uint32_t crc32(std::span<const std::byte> bytes, uint32_t previous = 0);
 // Castagnoli's, as TFRecord uses it.
 uint32_t crc32c(std::span<const std::byte> bytes, uint32_t previous = 0);
 
-// As zlib uses it.
-uint32_t adler32(std::span<const std::byte> bytes, uint32_t previous = 1);
-
 }  // namespace tensorlane::kernels

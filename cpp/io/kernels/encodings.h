@@ -4,9 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
-#include <string_view>
 
 namespace tensorlane::kernels {
 
@@ -23,10 +21,5 @@ size_t count_varints(std::span<const std::byte> bytes);
 
 // Fills count_varints() values. Returns false if a varint has over ten bytes, or no end.
 bool decode_varints(uint64_t* to, std::span<const std::byte> bytes);
-
-// These two return the length of the result, or nothing if the text is not well-formed Unicode. With a null
-// `to` they only measure.
-std::optional<size_t> utf32_to_utf8(char* to, std::u32string_view text);
-std::optional<size_t> utf8_to_utf32(char32_t* to, std::string_view text);
 
 }  // namespace tensorlane::kernels

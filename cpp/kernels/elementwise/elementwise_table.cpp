@@ -4,6 +4,7 @@
 #include "kernels/elementwise/functors/comparison.h"
 #include "kernels/elementwise/functors/logic.h"
 #include "kernels/elementwise/functors/math.h"
+#include "kernels/loops/with_width.h"
 #include "kernels/simd/simd.h"
 
 namespace tensorlane::kernels {
@@ -106,8 +107,7 @@ void run_where(const MapRun& run) {
 std::span<const OpTraits> elementwise_ops() { return kOps; }
 
 MapKernel where_kernel(int width) {
-  constexpr std::array<MapKernel, 4> kByWidth = {run_where<1>, run_where<2>, run_where<4>, run_where<8>};
-  return kByWidth[std::countr_zero(static_cast<unsigned>(width))];
+  return with_width(width, []<class T>(T) { return &run_where<sizeof(T)>; });
 }
 
 }  // namespace tensorlane::kernels

@@ -51,7 +51,7 @@ void multiply_tiles(const TileTask& task) {
   using T = Lane<V>;
   for (size_t panel = 0; panel < task.panel_count; ++panel) {
     const std::byte* const begin = task.panels.at(panel, 0);
-    const std::byte* const end = begin + task.steps * kStepBytes;
+    const std::byte* const last = begin + (task.steps - 1) * kStepBytes;
     for (size_t first = 0; first < task.rows; first += Rows) {
       const auto row_of = [&](const Plane& plane, size_t row) {
         return opaque(plane.at(std::min(first + row, task.rows - 1), 0));
@@ -65,18 +65,19 @@ void multiply_tiles(const TileTask& task) {
         for (size_t v = 0; v < Vectors; ++v) tile[row][v] += Times(factor, step[v]);
         a[row] = opaque(a[row] + sizeof(T));  // Or else the pointers would be kept in a vector.
       };
+      // The loop ends before a step's last row, which so has a block of its own. Older V8 starts a block with
+      // all of its loads, and would otherwise run out of registers. A jump fused with an addition would miss
+      // V8's padding against Intel's jump erratum, so the test is not of a pointer just advanced.
+      V step[Vectors];
 #pragma GCC unroll 1
-      do {
-        V step[Vectors];
+      for (;; b += kStepBytes) {
         for (size_t v = 0; v < Vectors; ++v) step[v] = load<V>(b + 16 * v);
         for (size_t row = 0; row < Rows - 1; ++row) add_row(row, step);
-        // Never true. Older V8 starts a block with all of its loads, which here would be one too many
-        // for its registers, so the last row gets a block of its own. A jump fused with an addition would
-        // miss V8's padding against Intel's jump erratum, so the test is not of a pointer just advanced.
-        if (Rows * Vectors > 8 && opaque(b) == nullptr) break;
+        if (opaque(b) == last) break;
         add_row(Rows - 1, step);
-        b += kStepBytes;
-      } while (b != end);
+      }
+      a[Rows - 1] = opaque(a[Rows - 1]);  // Or else the compiler would lift the row above the test again.
+      add_row(Rows - 1, step);
 
       if (task.earlier.data != nullptr) {
         for (size_t row = 0; row < Rows; ++row) {
@@ -129,8 +130,11 @@ const Tiles& tiles_for(DType factor) {
       return kTiles<F64>;
     case DType::Int32:
       return kTiles<U32>;
-    default:
+    case DType::Int64:
+    case DType::UInt64:
       return kTiles<U64>;
+    default:
+      __builtin_trap();
   }
 }
 

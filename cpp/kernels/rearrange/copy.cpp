@@ -1,5 +1,6 @@
 #include "kernels/rearrange/copy.h"
 
+#include "kernels/loops/with_width.h"
 #include "kernels/simd/simd.h"
 #include "kernels/threads/parallel.h"
 
@@ -260,16 +261,7 @@ void copy_plane(const Plane& to, const Plane& from, size_t rows, size_t columns,
   if (columns == 1 ? rows > 1 : to.column_stride != width && to.row_stride == width && rows > 1) {
     return copy_plane(to.transposed(), from.transposed(), columns, rows, width);
   }
-  switch (width) {
-    case 1:
-      return copy_plane_of<uint8_t>(to, from, rows, columns);
-    case 2:
-      return copy_plane_of<uint16_t>(to, from, rows, columns);
-    case 4:
-      return copy_plane_of<uint32_t>(to, from, rows, columns);
-    default:
-      return copy_plane_of<uint64_t>(to, from, rows, columns);
-  }
+  with_width(width, [&]<class T>(T) { copy_plane_of<T>(to, from, rows, columns); });
 }
 
 void copy_strided(const Shape& shape, const Strided& to, const Strided& from) {

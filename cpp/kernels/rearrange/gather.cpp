@@ -1,6 +1,7 @@
 #include "kernels/rearrange/gather.h"
 
 #include "kernels/convert/convert.h"
+#include "kernels/loops/with_width.h"
 #include "kernels/rearrange/copy.h"
 #include "kernels/simd/simd.h"
 #include "kernels/threads/parallel.h"
@@ -30,9 +31,7 @@ void move_elements(Plane to, Plane from, Plane offsets, size_t rows, size_t colu
 template <Picked Side>
 void move_plane(const Plane& to, const Plane& from, const Plane& offsets, size_t rows, size_t columns,
                 int width) {
-  constexpr std::array kByWidth = {move_elements<uint8_t, Side>, move_elements<uint16_t, Side>,
-                                   move_elements<uint32_t, Side>, move_elements<uint64_t, Side>};
-  kByWidth[std::countr_zero(static_cast<unsigned>(width))](to, from, offsets, rows, columns);
+  with_width(width, []<class T>(T) { return &move_elements<T, Side>; })(to, from, offsets, rows, columns);
 }
 
 // Dense rows with one offset each, in pieces of which a row's last may overlap the one before.

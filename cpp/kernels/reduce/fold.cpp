@@ -231,8 +231,10 @@ FoldKernels extreme_kernels(DType dtype) {
       return kFindingKernels<U64, Highest>;
     case DType::Float32:
       return kFindingKernels<F32, Highest>;
-    default:
+    case DType::Float64:
       return kFindingKernels<F64, Highest>;
+    default:
+      __builtin_trap();
   }
 }
 

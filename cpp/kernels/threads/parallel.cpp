@@ -19,6 +19,8 @@ constexpr int64_t kChunksPerThread = 8;
 // Calls tend to come in bursts, so a worker looks this often (tens of microseconds) before it sleeps.
 constexpr int kLooksBeforeSleep = 1 << 16;
 
+constinit std::atomic<uint32_t> chunks_of_workers = 0;
+
 struct Job {
   RangeTask task;
   const void* context;
@@ -31,11 +33,13 @@ struct Job {
   void work(int thread) {
     for (int64_t begin = next_item.fetch_add(chunk); begin < count; begin = next_item.fetch_add(chunk)) {
       task(context, begin, std::min(begin + chunk, count), thread);
+      if (thread != 0) chunks_of_workers.fetch_add(1, std::memory_order_relaxed);
     }
   }
 };
 
 constinit std::atomic<int> allowed_threads = 1;
+constinit std::atomic<int> part_count = 0;
 constinit std::atomic<Job*> open_job = nullptr;
 constinit std::atomic<bool> busy = false;
 constinit std::atomic<int> visitors = 0;    // Workers that may be holding a pointer to the job.
@@ -67,11 +71,11 @@ void await_signal(int32_t seen) {
   --sleepers;
 }
 
-void visit_job() {
+void visit_job(int parts) {
   if (open_job == nullptr) return;
   // Announced before the pointer is read: a caller that has closed its job and sees no visitor can drop it.
   ++visitors;
-  if (Job* job = open_job) {
+  if (Job* job = open_job; job != nullptr && parts == part_count) {
     const int thread = job->next_thread++;
     if (thread < job->threads) job->work(thread);
   }
@@ -84,12 +88,23 @@ int thread_count() { return allowed_threads; }
 
 void set_thread_count(int count) { allowed_threads = std::max(count, 1); }
 
-void serve(const std::atomic<int32_t>& dismissed) {
+bool serve(const std::atomic<int32_t>& dismissed, int parts) {
   for (int32_t seen = signal; dismissed == 0; seen = signal) {
-    visit_job();
+    if (parts != part_count) return false;
+    visit_job(parts);
     await_signal(seen);
   }
+  return true;
 }
+
+void set_part_count(int parts) {
+  part_count = parts;
+  raise_signal();
+}
+
+int sleeping_workers() { return sleepers; }
+
+uint32_t shared_chunks() { return chunks_of_workers; }
 
 void dismiss(std::atomic<int32_t>& dismissed) {
   dismissed = 1;

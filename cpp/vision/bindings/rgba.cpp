@@ -28,14 +28,14 @@ Tensor read_palette(const Value& palette) {
   return colors;
 }
 
-// Gives the bytes, and their shape.
 void bind_to_image_data(Call& call) {
   const Tensor image = call.arg(0, "the image").tensor();
   const Value palette = call.arg(1, "options").options({"palette"})["palette"];
   const Tensor rgba = palette.is_given() ? paint_labels(image, read_palette(palette)) : to_rgba(image);
-  call.give_list(2);
-  call.give_array(rgba);
-  call.give(rgba.shape());
+  const Record result = call.give_record();
+  result["bytes"].give_array(rgba);
+  result["height"].give_number(rgba.shape()[0]);
+  result["width"].give_number(rgba.shape()[1]);
 }
 
 }  // namespace

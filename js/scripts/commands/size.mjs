@@ -1,37 +1,39 @@
-import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import { build } from '../lib/build.mjs';
-import { inRoot, root } from '../lib/paths.mjs';
+import { root } from '../lib/paths.mjs';
 import { CommandError } from '../lib/process.mjs';
 
-const LIMIT_BYTES = 300_000;
+/** What an application imports, and the most kilobytes that it may then send to its visitors. */
+const LIMITS = {
+  '{ tensor, zeros }': 215,
+  '{ tensor, zeros, readNpy }': 245,
+  '{ tensor, zeros, preprocess, nms }': 290,
+  '* as everything': 420,
+};
 
-/** @param {number} bytes */
-const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
-
-/**
- * @param {string} name
- * @param {Uint8Array} contents
- */
-function report(name, contents) {
-  const gzipped = gzipSync(contents, { level: 9 }).length;
-  console.log(`${name}: ${kilobytes(contents.length)}, ${kilobytes(gzipped)} gzipped`);
-  return gzipped;
-}
-
-/** Measures what an application that uses the whole library sends to its visitors. */
-export default async function size() {
-  await build({ development: false, declarations: false });
+/** @param {string} imports */
+async function gzippedKilobytes(imports) {
   const { outputFiles } = await esbuild.build({
-    stdin: { contents: "import * as tl from 'tensorlane'; globalThis.tl = tl;", resolveDir: root },
+    stdin: {
+      contents: `import ${imports} from 'tensorlane'; use(${imports.replace('* as ', '')});`,
+      resolveDir: root,
+    },
     bundle: true,
     minify: true,
     format: 'esm',
     write: false,
   });
-  report('The wasm module alone', readFileSync(inRoot('js/src/generated/core.wasm')));
-  if (report('The whole library, minified', outputFiles[0].contents) > LIMIT_BYTES) {
-    throw new CommandError(`The library is over its limit of ${kilobytes(LIMIT_BYTES)} gzipped.`);
+  return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
+}
+
+export default async function size() {
+  await build({ development: false, declarations: false });
+  const over = [];
+  for (const [imports, limit] of Object.entries(LIMITS)) {
+    const kilobytes = await gzippedKilobytes(imports);
+    console.log(`import ${imports}: ${kilobytes.toFixed(1)} kB minified and gzipped, of ${limit}`);
+    if (kilobytes > limit) over.push(imports);
   }
+  if (over.length > 0) throw new CommandError(`Over the limit: ${over.join('; ')}.`);
 }

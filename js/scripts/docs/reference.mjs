@@ -28,7 +28,7 @@ const SECTIONS = Object.entries({
   'Layout without data': /^tensor\/(info|storage-options)$/,
   Errors: /^runtime\/errors$/,
   Dtypes: /^runtime\/dtypes$/,
-  'Lifetime, memory and threads': /^runtime\//,
+  'Lifetime, memory and threads': /^runtime\/|^tensor\/allocate$/,
 });
 
 const INTRODUCTION = `# API reference

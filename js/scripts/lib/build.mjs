@@ -1,4 +1,4 @@
-// cpp/ → js/src/generated/ (the wasm module and the tables read from it) → dist/.
+// cpp/ → js/src/generated/ (the wasm modules and the tables read from them) → dist/.
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { generateTables } from '../generate-tables.mjs';
@@ -7,6 +7,7 @@ import { buildTargets, wasmTree } from './cmake.mjs';
 import { withLock } from './lock.mjs';
 import { inRoot } from './paths.mjs';
 import { progress } from './process.mjs';
+import { splitWasm } from './split-wasm.mjs';
 import { digestFiles, unlessCurrent } from './stamps.mjs';
 
 /** A development build skips wasm-opt and the type declarations, and keeps function names in stack traces. */
@@ -20,12 +21,12 @@ async function generateCore(development) {
   await buildTargets(tree, [`core_${flavour}`]);
 
   const generated = inRoot('js/src/generated');
-  const names = ['core.mjs', 'core.wasm'];
-  const built = names.map((name) => join(tree.folder, flavour, name));
-  const key = digestFiles([...built, inRoot('js/scripts')]);
+  const [loader, linked] = ['core.mjs', 'core.wasm'].map((name) => join(tree.folder, flavour, name));
+  const key = digestFiles([loader, linked, inRoot('js/scripts')]);
   await unlessCurrent(join(generated, '.generated'), key, async () => {
     mkdirSync(generated, { recursive: true });
-    names.forEach((name, index) => copyFileSync(built[index], join(generated, name)));
+    copyFileSync(loader, join(generated, 'core.mjs'));
+    await splitWasm(tree, linked, generated, development);
     await generateTables();
   });
 }

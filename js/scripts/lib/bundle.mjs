@@ -5,6 +5,7 @@ import { inlineWasm } from './inline-wasm.mjs';
 import { packageBin } from './packages.mjs';
 import { inRoot, root } from './paths.mjs';
 import { CommandError, run } from './process.mjs';
+import { sealLibraries } from './seal-libraries.mjs';
 
 /**
  * The output is not minified: Node prints the whole source line of an uncaught error, and applications
@@ -21,7 +22,7 @@ async function bundleAs(format, outfile) {
     bundle: true,
     platform: 'browser',
     target: 'es2022',
-    plugins: [inlineWasm],
+    plugins: [inlineWasm, sealLibraries],
     // Emscripten's loader would use this to find a .wasm file, and bundlers would go looking for one too.
     define: { 'import.meta.url': 'undefined' },
     banner: { js: '/*! tensorlane, MIT licence. THIRD_PARTY_NOTICES.md covers the code bundled here. */' },

@@ -1,4 +1,4 @@
-// Inlines the wasm module as printable text, which js/src/runtime/binary.ts reads back.
+// Inlines a wasm module as printable text, which js/src/runtime/binary.ts reads back.
 //
 // Base64 spreads each byte over two characters in three different ways, which hides repeats from a server's
 // compression and costs a third more. Inflating in JavaScript would double the time to start. So each byte gets a

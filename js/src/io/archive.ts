@@ -1,7 +1,7 @@
-import { TensorError } from '../runtime/errors.js';
 import { TensorInfo } from '../tensor/info.js';
 import type { Tensor } from '../runtime/handle.js';
-import { quoted, readOptions, refuseArgument } from './checks.js';
+import { readOptions } from './options.js';
+import { quoted, refuseArgument } from './refusals.js';
 import type { Source } from './source.js';
 import { readStored, type StoredRange } from './file-elements.js';
 import { readKeys, type ReadOptions } from './watcher.js';
@@ -18,10 +18,10 @@ export interface TensorArchive {
   read(name: string, options?: ReadOptions): Promise<Tensor>;
 }
 
-/** Where a member's elements are, or why it cannot be read. `op` starts the messages about it. */
-export type Member = { op: string; source: Source; range: StoredRange } | TensorError;
+/** Tells where a member's elements are, or throws why it cannot be read. `op` starts the messages about it. */
+export type Member = () => { op: string; source: Source; range: StoredRange };
 
-export function infoOf({ format: [dtype, shape] }: StoredRange): TensorInfo {
+export function infoOf({ format: { dtype, shape } }: StoredRange): TensorInfo {
   return new TensorInfo({ dtype, shape });
 }
 
@@ -33,10 +33,9 @@ export function archiveOf(
 ): TensorArchive {
   const names = Object.freeze([...members.keys()]);
 
-  function find(name: string): Exclude<Member, TensorError> {
+  function find(name: string): ReturnType<Member> {
     const member = members.get(name);
-    if (member instanceof TensorError) throw member;
-    if (member) return member;
+    if (member) return member();
     const some = names.slice(0, 5).map(quoted).join(', ') + (names.length > 5 ? ', ...' : '');
     refuseArgument(op, 'name', `one of the file's ${names.length} names (${some})`, name);
   }

@@ -1,11 +1,10 @@
 // What the formats share for handling bytes and the text in them.
 
-import { strFromU8, strToU8 } from 'fflate';
 import { TensorError } from '../runtime/errors.js';
 import { ArrayArgument } from '../runtime/arguments.js';
-import { callAs } from '../runtime/call.js';
+import { callAs } from './call.js';
 import { isBuffer } from '../runtime/typed-arrays.js';
-import { refuseArgument } from './checks.js';
+import { refuseArgument } from './refusals.js';
 
 /** A typed array, `DataView`, Node `Buffer` or `ArrayBuffer`, taken as raw bytes. */
 export type Bytes = ArrayBufferView | ArrayBufferLike;
@@ -23,9 +22,6 @@ export const dataViewOf = (bytes: Uint8Array): DataView =>
 
 /** Rounded above 2^53, where no size or offset is true anyway. */
 export const uint64At = (fields: DataView, at: number): number => Number(fields.getBigUint64(at, true));
-
-export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
-  a.length === b.length && a.every((byte, i) => byte === b[i]);
 
 export function newBytes(op: string, length: number): Uint8Array<ArrayBuffer> {
   try {
@@ -53,9 +49,9 @@ export function* piecesOf(bytes: Uint8Array, size = pieceBytes): Generator<Uint8
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
 
-/** Continues the checksum `sum` over more bytes. */
-export function checksum(op: string, kind: 'crc32' | 'adler32', bytes: Uint8Array, sum: number): number {
-  for (const piece of piecesOf(bytes)) sum = callAs(op, kind, piece, sum);
+/** Continues the CRC-32 `sum` over more bytes. */
+export function crc32(op: string, bytes: Uint8Array, sum: number): number {
+  for (const piece of piecesOf(bytes)) sum = callAs(op, 'crc32', piece, sum);
   return sum;
 }
 
@@ -86,13 +82,11 @@ export class ByteQueue {
 }
 
 /** The bytes as one character each, to compare with signatures. */
-export const latin1 = (bytes: Uint8Array): string => strFromU8(bytes, true);
+export const latin1 = (bytes: Uint8Array): string =>
+  Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
 
 /** The text of UTF-8 bytes, or nothing if they are not that. */
-export function decodeText(bytes: Uint8Array): string | undefined {
-  // A copy, as the decoder refuses shared memory; and after a space, as it drops a leading byte order mark.
-  const spaced = new Uint8Array(1 + bytes.length).fill(0x20, 0, 1);
-  spaced.set(bytes, 1);
-  const text = strFromU8(spaced).slice(1);
-  return !text.includes('\uFFFD') || sameBytes(strToU8(text), bytes) ? text : undefined;
-}
+export const decodeText = (op: string, bytes: Uint8Array): string | undefined =>
+  callAs(op, 'decodeText', bytes);
+
+export const encodeText = (op: string, text: string): Uint8Array => callAs(op, 'encodeText', text);

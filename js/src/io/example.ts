@@ -1,19 +1,19 @@
-// Between records of tensors and tf.train.Example. C++ converts and checks the values.
+// Between records of tensors and tf.train.Example. The format's rules are in cpp/io/example.h.
 
-import { strToU8 } from 'fflate';
 import { tensor, type TensorValues } from '../tensor/create.js';
 import type { DType } from '../runtime/dtypes.js';
 import { TensorError } from '../runtime/errors.js';
 import { maxRank } from '../generated/tables.js';
 import { checkWalkable } from '../tensor/nested.js';
-import { callAs } from '../runtime/call.js';
+import { callAs as callCore } from '../runtime/call.js';
+import { callAs } from './call.js';
 import { defineDisposal, type Freeable } from '../runtime/disposal.js';
 import { dtypeId, dtypeRow, isBuffer, tagOf } from '../runtime/typed-arrays.js';
 import { scope } from '../runtime/scope.js';
 import { internals, type Tensor } from '../runtime/handle.js';
-import { type Bytes, bytesOf, joinBytes } from './bytes.js';
-import { entriesOf, isText, type Named, quoted, refuseArgument, refuseFormat } from './checks.js';
-import { type Feature, Kind, parseExample, serializeExample } from './example-wire.js';
+import { type Bytes, bytesOf } from './bytes.js';
+import { namedEntries, isText, type Named } from './named.js';
+import { quoted, refuseArgument } from './refusals.js';
 import { refuseOther } from './lookalike.js';
 
 /** What one feature of an Example holds. A `TensorInfo` will do. */
@@ -38,7 +38,7 @@ export type DecodedExample<S extends ExampleSpec> = {
 const about = (op: string, name: string): string => `${op}: feature ${quoted(name)}`;
 
 function readSpec(op: string, spec: ExampleSpec): Map<string, FeatureSpec> {
-  const specs = new Map(entriesOf<FeatureSpec>(op, 'spec', spec));
+  const specs = new Map(namedEntries<FeatureSpec>(op, 'spec', spec));
   for (const [name, entry] of specs) {
     if (tagOf(entry) === 'TensorInfo') specs.set(name, { dtype: entry.dtype, shape: entry.shape });
     else if (tagOf(entry) !== 'Object')
@@ -62,25 +62,26 @@ function tensorOf(op: string, values: unknown, dtype: DType | undefined): Tensor
 const isRawBytes = (value: unknown): boolean =>
   isBuffer(value) || /^(Uint8Array|DataView)$/.test(tagOf(value));
 
-/** A string tensor with the shape of nested arrays, whatever they hold. It refuses ragged ones. */
-function outlineOf(op: string, value: unknown, visit: (leaf: unknown) => void): Tensor {
-  function blank(item: unknown, depth: number): unknown {
-    if (Array.isArray(item) && depth < maxRank) return Array.from(item, (inner) => blank(inner, depth + 1));
-    visit(item);
-    return '';
-  }
-  return tensorOf(op, blank(value, 0), 'string');
+/** A string tensor of what `textOf` gives for each value in nested arrays. It refuses ragged ones. */
+function stringsOf(op: string, value: unknown, textOf: (leaf: unknown) => string | Uint8Array): Tensor {
+  const convert = (item: unknown, depth: number): unknown =>
+    Array.isArray(item) && depth < maxRank
+      ? Array.from(item, (inner) => convert(inner, depth + 1))
+      : textOf(item);
+  return tensorOf(op, convert(value, 0), 'string');
 }
 
 /** Nested arrays of tensors, as one. */
 function stacked(op: string, value: unknown, dtype: DType): Tensor {
   const list: unknown[] = [];
-  const { shape } = outlineOf(op, value, (leaf) => {
-    if (internals.isTensor(leaf) && leaf.dtype === dtype) list.push(leaf);
-    else refuseArgument(op, 'each value', `a tensor of ${dtype}, like the first`, leaf);
+  const { shape } = stringsOf(op, value, (leaf) => {
+    if (!internals.isTensor(leaf) || leaf.dtype !== dtype)
+      refuseArgument(op, 'each value', `a tensor of ${dtype}, like the first`, leaf);
+    list.push(leaf);
+    return '';
   });
-  const t = callAs<Tensor>(op, 'stack', list, 0);
-  return callAs(op, 'reshape', t, [...shape, ...t.shape.slice(1)]);
+  const t = callCore<Tensor>(op, 'stack', list, 0);
+  return callCore(op, 'reshape', t, [...shape, ...t.shape.slice(1)]);
 }
 
 /** Floats stay as wide as they are, so that they are checked against the spec before they are rounded. */
@@ -89,26 +90,18 @@ function dtypeFor(value: unknown, spec: FeatureSpec | undefined): DType | undefi
   return tagOf(value) === 'Float32Array' ? 'float32' : 'float64';
 }
 
-function encodeFeature(op: string, value: FeatureValue, spec: FeatureSpec | undefined): [Kind, Uint8Array[]] {
-  const pack = (t: Tensor): [Kind, Uint8Array?] => callAs(op, 'packFeature', t, spec);
-  if (internals.isTensor(value)) {
-    const [kind, packed] = pack(value);
-    return [kind, packed ? [packed] : value.toByteArrays()];
-  }
+function featureTensor(op: string, value: FeatureValue, spec: FeatureSpec | undefined): Tensor {
+  if (internals.isTensor(value)) return (internals.cell(value, op), value);
   checkWalkable(op, value);
   // Deep enough for any tensor, and no deeper, as an array may hold itself.
   const leaves = ([value] as unknown[]).flat(maxRank + 1);
   const [first] = leaves;
-  if (internals.isTensor(first)) return encodeFeature(op, stacked(op, value, first.dtype), spec);
+  if (internals.isTensor(first)) return stacked(op, value, first.dtype);
   if (typeof first === 'string' || (spec ? spec.dtype === 'string' : isRawBytes(first))) {
-    const parts: Uint8Array[] = [];
-    const outline = outlineOf(op, value, (leaf) => {
-      if (isRawBytes(leaf)) parts.push(bytesOf(op, 'each value', leaf));
-      else if (isText(leaf)) parts.push(strToU8(leaf));
-      else refuseArgument(op, 'each value', 'a well-formed string or bytes', leaf);
+    return stringsOf(op, value, (leaf) => {
+      if (isRawBytes(leaf)) return bytesOf(op, 'each value', leaf);
+      return isText(leaf) ? leaf : refuseArgument(op, 'each value', 'a well-formed string or bytes', leaf);
     });
-    pack(outline);
-    return [Kind.Bytes, parts];
   }
   if (!spec && (leaves.length === 0 || leaves.some((leaf) => typeof leaf === 'number'))) {
     const what = leaves.length === 0 ? 'an empty array' : 'a bare number';
@@ -117,7 +110,7 @@ function encodeFeature(op: string, value: FeatureValue, spec: FeatureSpec | unde
       `${op}: ${what} could be floats or integers; give its dtype in the spec, or pass a tensor`,
     );
   }
-  return encodeFeature(op, tensorOf(op, value, dtypeFor(value, spec)), spec);
+  return tensorOf(op, value, dtypeFor(value, spec));
 }
 
 /**
@@ -133,40 +126,25 @@ export function encodeExample<Keys extends object>(
   spec?: ExampleSpec,
 ): Uint8Array<ArrayBuffer> {
   const op = 'encodeExample';
-  const values = new Map(entriesOf<FeatureValue>(op, 'features', features));
+  const values = new Map(namedEntries<FeatureValue>(op, 'features', features));
   const specs = readSpec(op, spec ?? {});
   for (const name of specs.keys()) {
     if (!values.has(name))
       throw new TensorError('invalid-argument', `${about(op, name)}: it is in the spec, but has no value`);
   }
-  return scope(() =>
-    serializeExample(
-      [...values].map(([name, value]) => [name, ...encodeFeature(about(op, name), value, specs.get(name))]),
-    ),
-  );
-}
-
-function parse(op: string, bytes: Uint8Array): Map<string, Feature> {
-  let cause = 'it has no features, only the fields of some other message';
-  try {
-    const features = parseExample(bytes);
-    if (features) return features;
-  } catch (error) {
-    cause = `it is cut short or damaged (${(error as Error).message})`;
-  }
-  refuseOther(op, 'a tf.train.Example', bytes, cause);
-}
-
-function decodeFeature(op: string, { kind, parts }: Feature, spec: FeatureSpec | undefined): Tensor {
-  const lengths = new Uint32Array(kind === Kind.Bytes ? parts.map((part) => part.length) : []);
-  return callAs(
-    op,
-    'unpackFeature',
-    parts.length === 1 ? parts[0] : joinBytes(op, parts),
-    lengths,
-    kind,
-    spec,
-  );
+  const names = [...values.keys()];
+  return scope(() => {
+    const tensors = Array.from(values, ([name, value]) =>
+      featureTensor(about(op, name), value, specs.get(name)),
+    );
+    return callAs(
+      op,
+      'encodeExample',
+      names,
+      tensors,
+      names.map((name) => specs.get(name)),
+    );
+  });
 }
 
 /** Reads a tf.train.Example into tensors of rank 1: float32, int64 or string. */
@@ -184,21 +162,27 @@ export function decodeExample<const S extends ExampleSpec>(bytes: Bytes, spec: S
 export function decodeExample(bytes: Bytes, spec?: ExampleSpec): Freeable {
   const op = 'decodeExample';
   const specs = spec == null ? undefined : readSpec(op, spec);
-  const features = parse(op, bytesOf(op, 'the example', bytes));
-  const tensors: Tensor[] = [];
+  const file = bytesOf(op, 'the example', bytes);
+  const wanted = specs && [...specs.keys()];
+  const decoded = callAs<{ names: string[]; tensors: Tensor[] } | { foreignCause: string }>(
+    op,
+    'decodeExample',
+    file,
+    wanted,
+    specs && [...specs.values()],
+  );
+  if ('foreignCause' in decoded) refuseOther(op, 'a tf.train.Example', file, decoded.foreignCause);
+  const { tensors } = decoded;
   const example = defineDisposal({}, () => tensors.forEach((t) => t.dispose()));
-  try {
-    for (const name of (specs ?? features).keys()) {
-      const feature = features.get(name) ?? refuseFormat(about(op, name), 'it is missing');
-      const value = decodeFeature(about(op, name), feature, specs?.get(name));
-      tensors.push(value);
-      // Removed and defined, not assigned, so that 'dispose' and '__proto__' are names like any other.
-      Reflect.deleteProperty(example, name);
-      Object.defineProperty(example, name, { value, enumerable: true, writable: true, configurable: true });
-    }
-  } catch (error) {
-    for (const t of tensors) t.dispose();
-    throw error;
+  for (const [i, name] of (wanted ?? decoded.names).entries()) {
+    // Removed and defined, not assigned, so that 'dispose' and '__proto__' are names like any other.
+    Reflect.deleteProperty(example, name);
+    Object.defineProperty(example, name, {
+      value: tensors[i],
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
   }
   return example;
 }

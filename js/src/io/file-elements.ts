@@ -1,15 +1,18 @@
 // Moves elements between files and tensors, with one copy and without pinning anything.
 
 import type { DType } from '../runtime/dtypes.js';
-import { callAs } from '../runtime/call.js';
+import { callAs } from './call.js';
 import { copyIn, heapBytesAt } from '../runtime/heap.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 import { piecesOf } from './bytes.js';
 import type { Source } from './source.js';
 import { type ReadOptions, Watcher } from './watcher.js';
 
-/** The fields of a C++ StoredFormat. Only C++ reads those after the shape. */
-export type StoredFormat = [dtype: DType, shape: number[], ...rest: unknown[]];
+/** A C++ StoredFormat. It has more fields, which only C++ reads. */
+export interface StoredFormat {
+  dtype: DType;
+  shape: number[];
+}
 
 /** Elements in a file. */
 export interface StoredRange {
@@ -34,7 +37,7 @@ export function decodeStored(op: string, elements: Uint8Array, format: StoredFor
   const bytes = callAs<Tensor>(op, 'emptyBytes', elements.length);
   try {
     put(op, bytes, 0, elements);
-    return callAs(op, 'decodeStored', bytes, ...format);
+    return callAs(op, 'decodeStored', bytes, format);
   } finally {
     bytes.dispose();
   }
@@ -57,7 +60,7 @@ export async function readStored(
       at += chunk.length;
       await watcher.advance(chunk.length);
     }
-    return callAs(op, 'decodeStored', bytes, ...format);
+    return callAs(op, 'decodeStored', bytes, format);
   } finally {
     bytes.dispose();
   }

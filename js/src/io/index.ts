@@ -1,6 +1,6 @@
 export type { TensorArchive } from './archive.js';
 export type { Bytes } from './bytes.js';
-export type { Named } from './checks.js';
+export type { Named } from './named.js';
 export * from './example.js';
 export type { Compression } from './inflate.js';
 export { type NpyFile, type NpyOptions, openNpy, readNpy, writeNpy } from './npy.js';

@@ -1,8 +1,8 @@
 // Says what a file of the wrong format probably is.
 
-import { callAs } from '../runtime/call.js';
+import { callAs } from './call.js';
 import { latin1 } from './bytes.js';
-import { refuseFormat } from './checks.js';
+import { refuseFormat } from './refusals.js';
 
 /* eslint-disable no-control-regex -- Signatures are binary. */
 const signatures: [RegExp, string][] = [
@@ -25,13 +25,8 @@ export const headBytes = 64;
 /** What a file that starts with these bytes looks like, if anything. */
 export function lookalike(op: string, head: Uint8Array): string | undefined {
   if (head.length === 0) return 'an empty file';
-  const [, , firstLength] = callAs<[Uint32Array, number, number?]>(
-    op,
-    'scanRecords',
-    head.subarray(0, 12),
-    0,
-  );
-  if (firstLength !== undefined) return 'a TFRecord file; use readTFRecords()';
+  const { nextLength } = callAs<{ nextLength?: number }>(op, 'scanRecords', head.subarray(0, 12), 0);
+  if (nextLength !== undefined) return 'a TFRecord file; use readTFRecords()';
   const text = latin1(head.subarray(0, headBytes));
   return signatures.find(([signature]) => signature.test(text))?.[1];
 }

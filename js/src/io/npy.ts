@@ -1,12 +1,12 @@
-// NumPy's .npy: a magic number, a version, the length of a header, that header, and the elements.
+// NumPy's .npy. The format's rules are in cpp/io/npy.h.
 
 import type { TensorInfo } from '../tensor/info.js';
-import { callAs } from '../runtime/call.js';
+import { callAs } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 import { infoOf } from './archive.js';
-import { type Bytes, bytesOf, dataViewOf, latin1, newBytes } from './bytes.js';
-import { checkLimit, readOptions, refuseFormat } from './checks.js';
-import { refuseOther } from './lookalike.js';
+import { type Bytes, bytesOf, newBytes } from './bytes.js';
+import { readOptions } from './options.js';
+import { locateHeader } from './header.js';
 import { type FileSource, openSource, readRange, type Source } from './source.js';
 import {
   decodeStored,
@@ -31,56 +31,32 @@ export interface NpyFile {
   read(options?: ReadOptions): Promise<Tensor>;
 }
 
-const magic = '\x93NUMPY';
 const defaultMaxHeaderBytes = 2 ** 20;
 
 /** Where the elements start in nearly every file that NumPy writes. */
 const usualHeaderEnd = 128;
 
-/** Where the header's text starts and ends, from the first bytes of a file of `size`. */
-function locateHeader(
-  op: string,
-  head: Uint8Array,
-  size: number,
-  limit = defaultMaxHeaderBytes,
-): [number, number] {
-  if (size === 0 || !magic.startsWith(latin1(head.subarray(0, magic.length))))
-    refuseOther(op, 'a .npy file', head, 'it does not start with the magic number');
-  if (size < 12) refuseFormat(op, `the file is cut short: it has only ${size} bytes`);
-  const fields = dataViewOf(head);
-  const [major, minor] = [fields.getUint8(6), fields.getUint8(7)];
-  if (major < 1 || major > 3 || minor !== 0)
-    refuseFormat(op, `.npy version ${major}.${minor} is unknown; the versions are 1.0, 2.0 and 3.0`);
-  const [start, length] = major === 1 ? [10, fields.getUint16(8, true)] : [12, fields.getUint32(8, true)];
-  if (start + length > size)
-    refuseFormat(op, `the file is cut short: its header claims ${length} bytes, and ${size - start} follow`);
-  checkLimit(op, 'the header has', length, 'maxHeaderBytes', limit);
-  return [start, start + length];
-}
-
-function parseHeader(op: string, text: Uint8Array, start: number, end: number): StoredRange {
-  const [needed, ...format] = callAs<[number, ...StoredFormat]>(op, 'parseNpyHeader', text);
-  const found = end - start;
-  if (found === needed) return { start, end, format };
-  const cause =
-    found < needed ? 'the file is cut short' : 'the header is wrong, or several arrays were saved in a row';
-  refuseFormat(
+const locate = (op: string, file: Uint8Array, size: number, { maxHeaderBytes }: NpyOptions) =>
+  locateHeader(
     op,
-    `${cause}: ${format[0]} [${format[1].join(', ')}] takes ${needed} bytes, and ${found} follow the header`,
+    'locateNpyHeader',
+    file.subarray(0, usualHeaderEnd),
+    size,
+    maxHeaderBytes ?? defaultMaxHeaderBytes,
   );
-}
 
 /** @internal */
 export async function readNpyHeader(op: string, source: Source, options: NpyOptions): Promise<StoredRange> {
   let head = await readRange(op, source, 0, usualHeaderEnd);
-  const [start, end] = locateHeader(op, head, source.size, options.maxHeaderBytes);
+  const { start, end } = locate(op, head, source.size, options);
   if (end > head.length) head = await readRange(op, source, 0, end);
-  return parseHeader(op, head.subarray(start, end), end, source.size);
+  const format = callAs<StoredFormat>(op, 'parseNpyHeader', head.subarray(start, end), source.size - end);
+  return { start: end, end: source.size, format };
 }
 
 /** @internal */
 export function encodeNpy(op: string, t: Tensor): Uint8Array<ArrayBuffer> {
-  const [header, elements] = callAs<[Uint8Array, Tensor]>(op, 'encodeNpy', t);
+  const { header, elements } = callAs<{ header: Uint8Array; elements: Tensor }>(op, 'encodeNpy', t);
   try {
     const file = newBytes(op, header.length + elements.size);
     file.set(header);
@@ -97,10 +73,10 @@ export function encodeNpy(op: string, t: Tensor): Uint8Array<ArrayBuffer> {
  */
 export function readNpy(bytes: Bytes, options?: NpyOptions): Tensor {
   const op = 'readNpy';
-  const { maxHeaderBytes } = readOptions(op, options, ['maxHeaderBytes']);
+  const given = readOptions(op, options, ['maxHeaderBytes']);
   const file = bytesOf(op, 'the file', bytes);
-  const [start, end] = locateHeader(op, file, file.length, maxHeaderBytes);
-  const { format } = parseHeader(op, file.subarray(start, end), end, file.length);
+  const { start, end } = locate(op, file, file.length, given);
+  const format = callAs<StoredFormat>(op, 'parseNpyHeader', file.subarray(start, end), file.length - end);
   return decodeStored(op, file.subarray(end), format);
 }
 

@@ -3,7 +3,9 @@
 import { TensorError } from '../runtime/errors.js';
 import type { Tensor } from '../runtime/handle.js';
 import { archiveOf, type Member, type TensorArchive } from './archive.js';
-import { entriesOf, type Named, quoted, readOptions, refuseArgument } from './checks.js';
+import { namedEntries, type Named } from './named.js';
+import { readOptions } from './options.js';
+import { quoted, refuseArgument } from './refusals.js';
 import { encodeNpy, readNpyHeader } from './npy.js';
 import { type FileSource, openSource } from './source.js';
 import { readKeys, type ReadOptions, Watcher } from './watcher.js';
@@ -60,10 +62,15 @@ export async function openNpz(file: FileSource, options?: OpenNpzOptions): Promi
         entry,
         given.maxInflatedBytes ?? defaultMaxInflatedBytes,
       );
-      members.set(name, { op: about, source, range: await readNpyHeader(about, source, given) });
+      const range = await readNpyHeader(about, source, given);
+      members.set(name, () => ({ op: about, source, range }));
     } catch (error) {
       if (!(error instanceof TensorError) || error.code === 'out-of-memory') throw error;
-      if (!clutter.test(entry.name)) members.set(name, error);
+      if (!clutter.test(entry.name)) {
+        members.set(name, () => {
+          throw error;
+        });
+      }
     }
     await watcher.advance(0);
   }
@@ -78,7 +85,7 @@ export function writeNpz<Keys extends object>(
   const op = 'writeNpz';
   const { compress = false } = readOptions(op, options, ['compress']);
   function* members(): Generator<[string, Uint8Array]> {
-    for (const [name, t] of entriesOf<Tensor>(op, 'tensors', tensors)) {
+    for (const [name, t] of namedEntries<Tensor>(op, 'tensors', tensors)) {
       if (name.includes('\0'))
         refuseArgument(op, 'each name', 'free of NUL, where Python would cut it', name);
       yield [`${name}.npy`, encodeNpy(`${op}: member ${quoted(name)}`, t)];

@@ -2,7 +2,8 @@
 
 import { TensorError } from '../runtime/errors.js';
 import { ByteQueue, type Bytes, bytesOf, isBytes } from './bytes.js';
-import { can, refuseArgument, refuseFormat } from './checks.js';
+import { can } from './options.js';
+import { refuseArgument, refuseFormat } from './refusals.js';
 import type { Watcher } from './watcher.js';
 
 /* eslint-disable @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unused-vars -- They only merge. */

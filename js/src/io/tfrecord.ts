@@ -1,10 +1,11 @@
 // TFRecord files as streams. C++ frames and checks the records, many in one call.
 
-import { Gzip, Zlib } from 'fflate';
-import { callAs } from '../runtime/call.js';
+import { callAs } from './call.js';
 import { ByteQueue, type Bytes, bytesOf, isBytes, pieceBytes, piecesOf } from './bytes.js';
-import { can, checkLimit, readOptions, refuseArgument, refuseFormat } from './checks.js';
-import { type Compression, inflateFile } from './inflate.js';
+import { can, readOptions } from './options.js';
+import { checkLimit, refuseArgument, refuseFormat } from './refusals.js';
+import { type Compression, inflate } from './inflate.js';
+import { Gzip, Zlib } from './libraries/deflate.js';
 import { headBytes, lookalike } from './lookalike.js';
 import {
   abandon,
@@ -33,19 +34,16 @@ export interface ReadTFRecordsOptions extends WriteTFRecordsOptions, ReadOptions
   maxInflatedBytes?: number;
 }
 
-/** A record has its length and a checksum before the payload, and a checksum after. */
-const headerBytes = 12;
-const frameBytes = 16;
-
 const defaultMaxRecordBytes = 2 ** 30;
 
-/** A C++ RecordScan, and the meaning of its faults. */
-type Scan = [lengths: Uint32Array, fault: 0 | 1 | 2, nextLength: number | undefined];
-const faults = [
-  undefined,
-  'the checksum of its length is wrong',
-  'the checksum of its data is wrong',
-] as const;
+/** A C++ RecordScan. */
+interface Scan {
+  payloads: Uint32Array;
+  consumed: number;
+  needed: number;
+  fault?: string;
+  nextLength?: number;
+}
 
 /** What a file whose first record is unreadable may be instead, as the end of a message. */
 function hintFor(op: string, head: Uint8Array, compression: Compression | undefined): string {
@@ -70,16 +68,11 @@ async function* read(
   if (source) watcher.check();
   const head = new ByteQueue();
   let [number, offset] = [0, 0];
-  // Once set, it is the cause of whatever else is wrong.
-  let inflateFault: string | undefined;
 
   const where = (): string =>
     `${op}: record ${number} at offset ${offset}${compression ? ' of the inflated data' : ''}`;
   const refuse = (cause: string): never =>
-    refuseFormat(
-      where(),
-      (inflateFault ?? cause) + (number === 0 ? hintFor(op, head.bytes, compression) : ''),
-    );
+    refuseFormat(where(), cause + (number === 0 ? hintFor(op, head.bytes, compression) : ''));
 
   async function* stored(): AsyncGenerator<Uint8Array> {
     const chunks = source?.chunks(0, source.size) ?? chunksOf(op, file as ByteStream, watcher);
@@ -93,13 +86,14 @@ async function* read(
   }
 
   const plain = compression
-    ? inflateFile(op, compression, stored(), (fault) => (inflateFault = `the ${compression} data ${fault}`))
+    ? inflate(compression, stored(), (fault) => refuse(`the ${compression} data ${fault}`))
     : stored();
+  const longest = Math.floor(Math.min(maxRecordBytes, Number.MAX_SAFE_INTEGER));
   const waiting = new ByteQueue();
-  let needed = headerBytes;
+  let needed = 0;
   for await (const chunk of plain) {
     waiting.push(op, chunk);
-    if (compression && inflateFault === undefined)
+    if (compression)
       checkLimit(
         op,
         'the file inflates to at least',
@@ -109,22 +103,18 @@ async function* read(
       );
     if (waiting.length < needed) continue;
     const { bytes } = waiting;
-    const longest = Math.floor(Math.min(maxRecordBytes, Number.MAX_SAFE_INTEGER));
-    const [lengths, fault, nextLength] = callAs<Scan>(where(), 'scanRecords', bytes, longest);
-    let at = 0;
-    for (const length of lengths) {
-      yield bytes.slice(at + headerBytes, at + headerBytes + length);
+    const scan = callAs<Scan>(where(), 'scanRecords', bytes, longest);
+    for (let i = 0; i < scan.payloads.length; i += 2, number++) {
+      yield bytes.slice(scan.payloads[i], scan.payloads[i + 1]);
       watcher.check();
-      at += frameBytes + length;
-      number++;
     }
-    offset += at;
-    waiting.drop(at);
-    if (fault !== 0) refuse(faults[fault]);
-    checkLimit(where(), 'it has', nextLength ?? 0, 'maxRecordBytes', maxRecordBytes);
-    needed = nextLength === undefined ? headerBytes : frameBytes + nextLength;
+    offset += scan.consumed;
+    waiting.drop(scan.consumed);
+    if (scan.fault) refuse(scan.fault);
+    checkLimit(where(), 'it has', scan.nextLength ?? 0, 'maxRecordBytes', maxRecordBytes);
+    needed = scan.needed;
   }
-  if (waiting.length > 0 || inflateFault !== undefined)
+  if (waiting.length > 0)
     refuse(`the file is cut short: it ends after ${waiting.length} of the ${needed} bytes needed`);
 }
 
@@ -175,7 +165,7 @@ export function writeTFRecords(
     const lengths: number[] = [];
     let isLast = false;
     payloads.drop(payloads.length);
-    while (!isLast && payloads.length + frameBytes * lengths.length < batchBytes) {
+    while (!isLast && payloads.length + lengths.length < batchBytes) {
       const pending = iterator.next();
       const step = 'then' in pending ? await pending : pending;
       if (step.done) {

@@ -1,9 +1,9 @@
 // Reads a zip archive by ranges: the directory at its end first, then one member at a time.
 
 import { TensorError } from '../runtime/errors.js';
-import { checksum, decodeText, dataViewOf, latin1, uint64At } from './bytes.js';
-import { checkLimit, refuseFormat } from './checks.js';
-import { inflateRaw, mostInflation } from './inflate.js';
+import { crc32, decodeText, dataViewOf, latin1, uint64At } from './bytes.js';
+import { checkLimit, refuseFormat } from './refusals.js';
+import { inflate, mostInflation } from './inflate.js';
 import { headBytes, lookalike, refuseOther } from './lookalike.js';
 import { readRange, type Source } from './source.js';
 import { fixedBytes, Method, overflow32, Signature } from './zip-records.js';
@@ -99,7 +99,7 @@ export async function readDirectory(op: string, source: Source, maxHeaderBytes: 
     const nameEnd = nameStart + fields.getUint16(at + 28, true);
     const extrasEnd = nameEnd + fields.getUint16(at + 30, true);
     const nameBytes = directory.subarray(nameStart, nameEnd);
-    const name = decodeText(nameBytes);
+    const name = decodeText(op, nameBytes);
     const entry: ZipEntry = {
       name: name ?? latin1(nameBytes),
       isUtf8: name !== undefined,
@@ -155,13 +155,13 @@ export async function openEntry(
       isWhole ? undefined : Math.max(end, 512),
     );
     const chunks = isDeflated
-      ? inflateRaw(packed, (cause) => refuseFormat(op, `its deflate data ${cause}`))
+      ? inflate('bare', packed, (cause) => refuseFormat(op, `its deflate data ${cause}`))
       : packed;
     let [at, crc] = [0, 0];
     for await (const chunk of chunks) {
       if (at + chunk.length > size)
         refuseDamage(op, `it inflates to more than the ${size} bytes that it claims`);
-      if (isWhole) crc = checksum(op, 'crc32', chunk, crc);
+      if (isWhole) crc = crc32(op, chunk, crc);
       yield chunk.subarray(Math.max(0, start - at), end - at);
       at += chunk.length;
       if (at >= end && !isWhole) return;

@@ -1,8 +1,8 @@
 // Writes a zip archive in memory. fflate's own writer has no Zip64, so it stops at 65,535 members.
 
-import { deflateSync, strToU8 } from 'fflate';
 import { TensorError } from '../runtime/errors.js';
-import { checksum, dataViewOf, joinBytes } from './bytes.js';
+import { crc32, dataViewOf, encodeText, joinBytes } from './bytes.js';
+import { deflateSync } from './libraries/deflate.js';
 import { Method, overflow16, overflow32, Signature } from './zip-records.js';
 
 const versionWithZip64 = 45;
@@ -51,7 +51,7 @@ export function writeZip(
   const directory: Uint8Array[] = [];
   let [count, bodyBytes, directoryBytes] = [0, 0, 0];
   for (const [text, content] of members) {
-    const name = strToU8(text);
+    const name = encodeText(op, text);
     if (name.length > overflow16)
       throw new TensorError(
         'limit',
@@ -65,7 +65,7 @@ export function writeZip(
       [2, compress ? Method.Deflated : Method.Stored],
       [2, 0], // The time.
       [2, firstOfJanuary1980],
-      [4, checksum(op, 'crc32', content, 0)],
+      [4, crc32(op, content, 0)],
       [4, packed.length],
       [4, content.length],
       [2, name.length],

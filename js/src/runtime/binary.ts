@@ -1,7 +1,14 @@
-import inlined from '../generated/core.wasm';
+/** A wasm module as the bundler inlines it: js/scripts/lib/inline-wasm.mjs describes the code. */
+export interface InlinedBinary {
+  firstCharacter: number;
+  radix: number;
+  shortCodes: number;
+  bytesByRank: number[];
+  byteLength: number;
+  text: string;
+}
 
-/** The wasm module's bytes. js/scripts/lib/inline-wasm.mjs describes the code that they are inlined in. */
-export function decodeBinary(): Uint8Array<ArrayBuffer> {
+export function decodeBinary(inlined: InlinedBinary): Uint8Array<ArrayBuffer> {
   const { firstCharacter, radix, shortCodes, bytesByRank, byteLength, text } = inlined;
   const binary = new Uint8Array(byteLength);
   for (let at = 0, next = 0; at < byteLength; at++) {

@@ -1,22 +1,24 @@
 // The one way into C++: read the arguments, lock and page in the operands, call, unlock, trim the cache.
 
 import { TensorError } from './errors.js';
-import { errorCodes } from '../generated/tables.js';
+import { errorCodes, type PartBindings } from '../generated/tables.js';
 import { type Argument, readArgument } from './arguments.js';
 import { spillAllBut, trim } from './cache.js';
-import { runtime, type TapeBinding } from './module.js';
+import { type CoreBinding, runtime, type TapeBinding } from './module.js';
+import { loadPart, type Part } from './parts.js';
 import { outOfMemory } from './storage.js';
 import { readResult } from './tape-reader.js';
 import { collectWrites, currentCall, releaseArguments, writeArguments } from './tape-writer.js';
+import { readUtf8 } from './text.js';
 
 /** An op allocates before its first write, so one that found no room can be run again. */
 function retryOrThrow(op: string, binding: TapeBinding): number {
   const { core } = runtime();
   for (let isRetry = false; ; isRetry = true) {
-    const report = core.UTF8ToString(core.lastError());
-    const code = errorCodes[Number(report[0])] ?? 'unsupported';
-    if (code !== 'out-of-memory') throw new TensorError(code, `${op}: ${report.slice(1)}`);
-    if (isRetry) throw outOfMemory(op, report.slice(1));
+    const code = errorCodes[core.lastErrorCode()];
+    const message = readUtf8(core.lastErrorText(), core.lastErrorLength());
+    if (code !== 'out-of-memory') throw new TensorError(code, `${op}: ${message}`);
+    if (isRetry) throw outOfMemory(op, message);
     spillAllBut(currentCall);
     const result = core[binding]();
     if (result !== 0) return result;
@@ -48,12 +50,12 @@ function invoke(op: string, binding: TapeBinding, values: unknown[]): unknown {
 }
 
 /** Calls a binding with the user's arguments as they are. C++ checks them, and errors carry the binding's name. */
-export function call<Result>(binding: TapeBinding, ...values: unknown[]): Result {
+export function call<Result>(binding: CoreBinding, ...values: unknown[]): Result {
   return invoke(binding, binding, values) as Result;
 }
 
 /** As {@link call}, for a binding that serves several ops. Errors carry the name `op`. */
-export function callAs<Result>(op: string, binding: TapeBinding, ...values: unknown[]): Result {
+export function callAs<Result>(op: string, binding: CoreBinding, ...values: unknown[]): Result {
   return invoke(op, binding, values) as Result;
 }
 
@@ -61,7 +63,18 @@ export function callAs<Result>(op: string, binding: TapeBinding, ...values: unkn
  * Calls a binding whose last argument is options that may hold `out`. Returns `out` itself if there is one, which
  * is read only once.
  */
-export function callInto<Result>(op: string, binding: TapeBinding, ...values: unknown[]): Result {
+export function callInto<Result>(op: string, binding: CoreBinding, ...values: unknown[]): Result {
   const result = invoke(op, binding, values);
   return (result ?? (values[values.length - 1] as Map<string, Argument>).get('out')) as Result;
+}
+
+/** As {@link callAs}, for a family's binding. No other function takes one, so its part is always loaded first. */
+export function callInPart<Family extends keyof PartBindings>(
+  part: Part<Family>,
+  op: string,
+  binding: PartBindings[Family],
+  values: unknown[],
+): unknown {
+  loadPart(part);
+  return invoke(op, binding, values);
 }

@@ -8,13 +8,15 @@ import { dtypeId, typedArrayOver } from './typed-arrays.js';
 /** The whole heap as it was when last needed. Growth leaves these valid, only too short. */
 export let slots: Float64Array = new Float64Array(0);
 export let words: Int32Array = new Int32Array(0);
+export let bytes: Uint8Array = new Uint8Array(0);
 
-/** Makes `slots` and `words` reach slot `end`. */
+/** Makes these reach slot `end`. */
 export function cover(end: number): void {
   if (end <= slots.length) return;
   const { buffer } = runtime().memory;
   slots = new Float64Array(buffer);
   words = new Int32Array(buffer);
+  bytes = new Uint8Array(buffer);
 }
 
 export function heapBytesAt(address: number, length: number): Uint8Array {
@@ -22,18 +24,18 @@ export function heapBytesAt(address: number, length: number): Uint8Array {
   return new Uint8Array(slots.buffer, address, length);
 }
 
-export function copyIn(address: number, bytes: Uint8Array): void {
+export function copyIn(address: number, source: Uint8Array): void {
   // V8 copies into shared memory byte by byte unless both sides are aligned alike. So misaligned bytes land a
   // little too far on, in pieces that stay in the cache, and wasm moves them back.
-  const skew = bytes.byteOffset % 8;
+  const skew = source.byteOffset % 8;
   const pieceBytes = 65536;
-  const target = heapBytesAt(address, bytes.length);
+  const target = heapBytesAt(address, source.length);
   let done = 0;
-  for (; skew > 0 && done + pieceBytes + skew <= bytes.length; done += pieceBytes) {
-    target.set(bytes.subarray(done, done + pieceBytes), done + skew);
+  for (; skew > 0 && done + pieceBytes + skew <= source.length; done += pieceBytes) {
+    target.set(source.subarray(done, done + pieceBytes), done + skew);
     runtime().core.heapMove(address + done, address + done + skew, pieceBytes);
   }
-  target.set(done === 0 ? bytes : bytes.subarray(done), done);
+  target.set(done === 0 ? source : source.subarray(done), done);
 }
 
 /** An ordinary copy, which can be transferred and which every web API accepts. */

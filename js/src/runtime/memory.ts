@@ -1,50 +1,7 @@
-import type { AnyTypedArray, DType, TypedArrayOf } from './dtypes.js';
 import { shown, TensorError } from './errors.js';
 import { fixBudget, spills } from './cache.js';
-import { call } from './call.js';
-import { heapOriginOf } from './heap-arrays.js';
 import { leastHeapBytes, mostHeapBytes, setMaxHeapBytes, started } from './module.js';
 import { pinnedBytes } from './storage.js';
-import { internals, type Tensor } from './handle.js';
-
-/** The handle that keeps each array from `allocate` alive. */
-const owners = new WeakMap<object, Tensor>();
-
-/**
- * A zeroed typed array on the heap, to fill in place and share with `wrap`. It owns its memory until `release`, or
- * until it is collected; neither a `scope` nor a tensor that wraps it frees it.
- *
- * @param length - Counts elements of `dtype`, also where several share a byte.
- */
-export function allocate<D extends DType>(dtype: D, length: number): TypedArrayOf<D> {
-  const owner = call<Tensor<D>>('allocate', dtype, length).keep();
-  try {
-    owners.set(owner.data, owner);
-    return owner.data;
-  } catch (error) {
-    owner.dispose();
-    throw error;
-  }
-}
-
-/**
- * Gives up an array from `allocate`, which must no longer be used. Tensors that wrap it keep the memory until they
- * are disposed. A second call does nothing.
- */
-export function release(array: AnyTypedArray): void {
-  const owner = owners.get(array);
-  if (internals.isTensor(owner)) {
-    owner.dispose();
-    return;
-  }
-  const remedy = heapOriginOf(array)
-    ? 'pass the whole array, or dispose() the tensor that it belongs to'
-    : 'other arrays need no release';
-  throw new TensorError(
-    'invalid-argument',
-    `release: the array is not one that allocate() returned; ${remedy}`,
-  );
-}
 
 /** What {@link memory} reports. */
 export interface MemoryInfo {

@@ -1,9 +1,10 @@
 // Starts the wasm module, synchronously and on first use, on one shared memory.
 
 import createCore from '../generated/core.mjs';
+import binary from '../generated/core.wasm';
 import type { AnyTypedArray } from './dtypes.js';
 import { TensorError } from './errors.js';
-import type { Binding } from '../generated/tables.js';
+import type { Binding, PartBindings } from '../generated/tables.js';
 import { decodeBinary } from './binary.js';
 import { explainingFailure } from './features.js';
 
@@ -16,7 +17,9 @@ interface DirectFunctions {
   heapView(dtype: number, address: number, bytes: number): AnyTypedArray;
   heapUsedBytes(): number;
   resizeTape(slots: number): number;
-  lastError(): number;
+  lastErrorCode(): number;
+  lastErrorText(): number;
+  lastErrorLength(): number;
   stageOf(operand: number): number;
   /** A plain export, so its result is signed. */
   _map_alike(op: number, dtype: number, count: number, left: number, right: number, scalar: number): number;
@@ -24,15 +27,17 @@ interface DirectFunctions {
   dismissWorker(seat: number): void;
   destroySeat(seat: number): void;
   setThreadCount(count: number): void;
-  stringToUTF8(text: string, address: number, room: number): number;
-  lengthBytesUTF8(text: string): number;
-  UTF8ToString(address: number, bytes?: number): string;
+  setPartCount(count: number): void;
 }
 
-export type TapeBinding = Exclude<Binding, keyof DirectFunctions>;
+export type CoreBinding = Exclude<Binding, keyof DirectFunctions>;
+export type TapeBinding = CoreBinding | PartBindings[keyof PartBindings];
 
 export interface Runtime {
   readonly core: DirectFunctions & Record<TapeBinding, () => number>;
+  /** The tensor's code, and all static data. Parts import what it exports. */
+  readonly module: WebAssembly.Module;
+  readonly instance: WebAssembly.Instance;
   readonly memory: WebAssembly.Memory;
   readonly maxHeapBytes: number;
 }
@@ -72,10 +77,18 @@ function reserveMemory(): [WebAssembly.Memory, number] {
 
 function start(): Runtime {
   const [memory, maxHeapBytes] = reserveMemory();
-  const options = { wasmMemory: memory, wasmBinary: decodeBinary(), locateFile: (path: string) => path };
-  const core = createCore(options) as Runtime['core'];
+  const module = new WebAssembly.Module(decodeBinary(binary));
+  // Emscripten's loader loses an instance that it gets before it has returned.
+  let asked!: [WebAssembly.Imports, (instance: WebAssembly.Instance) => void];
+  const core = createCore({
+    wasmMemory: memory,
+    instantiateWasm: (...request) => (asked = request),
+  }) as Runtime['core'];
+  const [imports, receive] = asked;
+  const instance = new WebAssembly.Instance(module, imports);
+  receive(instance);
   core.heapStart(maxHeapBytes);
-  return { core, memory, maxHeapBytes };
+  return { core, module, instance, memory, maxHeapBytes };
 }
 
 export const runtime = (): Runtime => (started ??= explainingFailure(start));

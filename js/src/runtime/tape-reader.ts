@@ -9,6 +9,7 @@ import { copyOut, cover, slots, words } from './heap.js';
 import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
 import { cells, currentCall } from './tape-writer.js';
+import { readUtf8 } from './text.js';
 
 let at = 0;
 
@@ -50,7 +51,7 @@ function readArray(op: string): AnyTypedArray {
 
 function readString(): string {
   const length = next();
-  const text = runtime().core.UTF8ToString(at * 8, length);
+  const text = readUtf8(at * 8, length);
   at += (length + 7) >> 3;
   return text;
 }

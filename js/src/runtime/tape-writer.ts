@@ -9,6 +9,7 @@ import { cover, slots, words } from './heap.js';
 import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
 import { allocateFor, free, pageIn, place } from './storage.js';
+import { utf8Length, writeUtf8 } from './text.js';
 import { dtypeId, dtypeRow } from './typed-arrays.js';
 
 const usualSlots = 4096;
@@ -56,11 +57,10 @@ function writeSlots(start: number, values: readonly number[]): void {
 }
 
 function writeText(tag: Tag, text: string): void {
-  const { core } = runtime();
-  const length = core.lengthBytesUTF8(text);
-  const start = begin(tag, 2 + (length >> 3));
+  const length = utf8Length(text);
+  const start = begin(tag, 1 + Math.ceil(length / 8));
   slots[start] = length;
-  core.stringToUTF8(text, (start + 1) * 8, length + 1);
+  writeUtf8(text, (start + 1) * 8);
 }
 
 function writeCellRecord(cell: Cell): void {

@@ -1,5 +1,4 @@
 import { shown, TensorError } from './errors.js';
-import { decodeBinary } from './binary.js';
 import { spillAllBut } from './cache.js';
 import { isNode, runtime } from './module.js';
 import { PoolWorker } from './worker.js';
@@ -20,17 +19,17 @@ interface Member {
 
 const mostThreads = 256;
 const pool: Member[] = [];
-let compiled: WebAssembly.Module | undefined;
 let latestChange: Promise<unknown> = Promise.resolve();
 
-async function hire(module: WebAssembly.Module): Promise<void> {
-  const { core, memory } = runtime();
+async function hire(): Promise<void> {
+  const { core, module, memory } = runtime();
   const worker = new PoolWorker();
   let seat: number;
   try {
     await worker.ask((port) => {
       port.postMessage({ module, memory });
     });
+    worker.followParts();
     seat = core.createSeat();
     if (seat === 0 && spillAllBut()) seat = core.createSeat();
     if (seat === 0) throw new Error("the heap has no room for the worker's stack");
@@ -67,10 +66,7 @@ async function hireUpTo(threads: number): Promise<void> {
         'Cross-Origin-Embedder-Policy: require-corp',
     );
   }
-  const module = (compiled ??= await WebAssembly.compile(decodeBinary()));
-  const outcomes = await Promise.allSettled(
-    Array.from({ length: threads - 1 - pool.length }, () => hire(module)),
-  );
+  const outcomes = await Promise.allSettled(Array.from({ length: threads - 1 - pool.length }, hire));
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 }
 

@@ -2,23 +2,32 @@
 // bundler to lose. It runs the same binary on the same memory, and never calls an import.
 
 import { isNode } from './module.js';
+import { loadedParts, partListeners } from './parts.js';
 
 // Text rather than a function's source, which a compiler or minifier may tie to helpers outside it.
 const workerSource = `
 const port = globalThis.process?.getBuiltinModule?.('worker_threads').parentPort ?? self;
 let core;
+let ownSeat;
+let parts = 0;
 port.onmessageerror = () => port.postMessage('the worker could not receive the shared memory');
-port.onmessage = ({ data: { module, memory, seat } }) => {
+port.onmessage = ({ data: { module, memory, part, seat } }) => {
   try {
     if (module) {
       const env = new Proxy({}, { get: (_, name) => (name === 'memory' ? memory : () => 0) });
       core = new WebAssembly.Instance(module, new Proxy({}, { get: () => env })).exports;
-    } else {
-      core._emscripten_stack_restore(seat);
-      port.postMessage('');
-      core.serve_as_worker(seat);
     }
-    port.postMessage('');
+    if (part) {
+      new WebAssembly.Instance(part, { '': core });
+      parts++;
+    }
+    if (seat) core._emscripten_stack_restore((ownSeat = seat));
+    if (module || seat) port.postMessage('');
+    // It comes back here when it lacks a part, which is then the next message, or when it is dismissed.
+    if (ownSeat && core.serve_as_worker(ownSeat, parts)) {
+      ownSeat = 0;
+      port.postMessage('');
+    }
   } catch (error) {
     port.postMessage(String(error));
   }
@@ -74,6 +83,14 @@ export class PoolWorker {
   #report: ((problem: string) => void) | undefined;
   readonly #port = spawn((problem) => this.#report?.(problem));
 
+  readonly #sendPart = (part: WebAssembly.Module): void => this.#port.postMessage({ part });
+
+  /** Sends it every part that is loaded, now and later. It must have the core. */
+  followParts(): void {
+    loadedParts.forEach(this.#sendPart);
+    partListeners.add(this.#sendPart);
+  }
+
   /** Does something that the worker answers, and waits for the answer, but not for ever. */
   async ask(prompt: (port: Port) => void): Promise<void> {
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -96,6 +113,7 @@ export class PoolWorker {
 
   /** Only for a worker that is not serving: one that was stopped inside a task would leave its caller waiting. */
   terminate(): void {
+    partListeners.delete(this.#sendPart);
     this.#port.terminate();
   }
 }

@@ -1,4 +1,5 @@
 export { Tensor } from './methods/index.js';
+export * from './allocate.js';
 export * from './create.js';
 export * from './generate.js';
 export type {

@@ -28,7 +28,12 @@ export function labelScores<Label = string>(
   if (tagOf(labels) !== 'Array') {
     throw new TensorError('invalid-argument', `labelScores: labels must be an array, got ${tagOf(labels)}`);
   }
-  const [indices, values] = call<[Int32Array, Float64Array]>('labelScores', scores, labels.length, options);
+  const { indices, values } = call<{ indices: Int32Array; values: Float64Array }>(
+    'labelScores',
+    scores,
+    labels.length,
+    options,
+  );
   return Array.from(indices, (index, rank) => ({
     label: labels[index],
     index,

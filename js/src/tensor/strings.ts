@@ -1,6 +1,5 @@
 // String elements on their way in and out.
 
-import { TensorError } from '../runtime/errors.js';
 import { flatten } from './nested.js';
 import { callAs } from '../runtime/call.js';
 import { adoptStorage } from '../runtime/in-place.js';
@@ -10,24 +9,6 @@ import { internals, type Tensor } from '../runtime/handle.js';
 const stringId = dtypeId('string');
 
 export const holdsStrings = (op: string, t: Tensor): boolean => internals.layout(t, op)[0] === stringId;
-
-/**
- * The value of an element as C++ gave it. Text comes percent-encoded, because `decodeURIComponent` is the one strict
- * UTF-8 decoder that every host has, and it keeps a byte order mark.
- */
-export function decodeElement(op: string, element: unknown): unknown {
-  if (typeof element !== 'string') return element;
-  try {
-    return decodeURIComponent(element);
-  } catch (cause) {
-    if (!(cause instanceof URIError)) throw cause;
-    throw new TensorError(
-      'format',
-      `${op}: the string '${element.slice(0, 60)}' is not UTF-8; read its bytes with toByteArrays()`,
-      { cause },
-    );
-  }
-}
 
 /** Calls `write` with `source` as a tensor, once the storage of `target` has room for its text. */
 export function writeStrings(

@@ -1,4 +1,4 @@
-import { call } from '../runtime/call.js';
+import { call } from './call.js';
 import { disposable, type Freeable } from '../runtime/disposal.js';
 import type { Tensor } from '../runtime/handle.js';
 

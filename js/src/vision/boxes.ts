@@ -1,5 +1,5 @@
 import type { DType, FloatOf, Promote } from '../runtime/dtypes.js';
-import { call } from '../runtime/call.js';
+import { call } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 
 /** What a box's four numbers are: two corners, the top-left corner and the size, or the centre and the size. */

@@ -1,4 +1,4 @@
-import { call } from '../runtime/call.js';
+import { call } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 
 /** The part of `ImageData` that every host has. */
@@ -33,12 +33,12 @@ export interface ImageDataOptions {
  * context.putImageData(toImageData(mask, { palette: [[0, 0, 0, 0], [255, 0, 0, 128]] }), 0, 0);
  */
 export function toImageData(image: Tensor, options?: ImageDataOptions): PlatformImageData {
-  const [{ buffer }, [height, width]] = call<[Uint8Array<ArrayBuffer>, [number, number]]>(
+  const { bytes, width, height } = call<{ bytes: Uint8Array<ArrayBuffer>; width: number; height: number }>(
     'toImageData',
     image,
     options,
   );
-  const data = new Uint8ClampedArray(buffer);
+  const data = new Uint8ClampedArray(bytes.buffer);
   if (typeof ImageData === 'function' && data.length > 0) return new ImageData(data, width, height);
   return { data, width, height } as PlatformImageData;
 }

@@ -1,4 +1,4 @@
-import { call } from '../runtime/call.js';
+import { call } from './call.js';
 import type { DType } from '../runtime/dtypes.js';
 import type { Tensor } from '../runtime/handle.js';
 

@@ -1,5 +1,5 @@
 import type { DType } from '../runtime/dtypes.js';
-import { call } from '../runtime/call.js';
+import { call } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 
 /**

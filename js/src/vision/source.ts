@@ -1,5 +1,5 @@
 import { ArrayArgument } from '../runtime/arguments.js';
-import { call } from '../runtime/call.js';
+import { call } from './call.js';
 import { isHeapBuffer } from '../runtime/heap-arrays.js';
 import { isNode, runtime } from '../runtime/module.js';
 import { isBuffer, tagOf } from '../runtime/typed-arrays.js';

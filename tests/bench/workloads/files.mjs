@@ -51,15 +51,15 @@ const checksum = {
   needs: 'node',
   async prepare({ tl }) {
     const file = await bytesOf(tl.writeTFRecords([randomInput([1e7], { dtype: 'uint8' }).values]));
-    const { allocate, call } = await (await import('../internals.node.mjs')).loadInternals();
+    const { allocate, callAs } = await (await import('../internals.node.mjs')).loadInternals();
     const onHeap = allocate('uint8', file.length);
     onHeap.set(file);
     const contenders = {
-      // It gives the lengths of the records whose checksums are right.
-      tensorlane: { run: () => call('scanRecords', onHeap, file.length)[0] },
-      '1 GB/s': { run: () => [1e7], time: (calls) => (calls * file.length) / 1e6 },
+      // It gives the start and end of each payload whose checksums are right.
+      tensorlane: { run: () => callAs('scan', 'scanRecords', onHeap, file.length).payloads },
+      '1 GB/s': { run: () => [12, 12 + 1e7], time: (calls) => (calls * file.length) / 1e6 },
     };
-    return { expected: [1e7], tolerance: 0, contenders };
+    return { expected: [12, 12 + 1e7], tolerance: 0, contenders };
   },
 };
 

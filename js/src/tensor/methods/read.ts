@@ -5,7 +5,7 @@ import { call, callAs } from '../../runtime/call.js';
 import { heapArray } from '../../runtime/heap-arrays.js';
 import { Layout, shapeOf } from '../../runtime/info-slots.js';
 import { peek } from '../../runtime/shortcuts.js';
-import { decodeElement, holdsStrings, writeStrings } from '../strings.js';
+import { holdsStrings, writeStrings } from '../strings.js';
 import { internals, type Tensor } from '../../runtime/handle.js';
 import { self } from './self.js';
 
@@ -21,12 +21,17 @@ export class ReadMethods<D extends DType> {
     const t = self(this);
     const memo = internals.memo(t, 'data');
     if (!memo.data) {
-      const [start, length] = callAs<[number, number]>(
+      const { byteOffset, byteLength } = callAs<{ byteOffset: number; byteLength: number }>(
         'data',
         'dataRange',
         new Layout(internals.layout(t, 'data')),
       );
-      memo.data = heapArray('data', { cell: internals.cell(t, 'data'), dtype: t.dtype }, start, length);
+      memo.data = heapArray(
+        'data',
+        { cell: internals.cell(t, 'data'), dtype: t.dtype },
+        byteOffset,
+        byteLength,
+      );
     }
     return memo.data as TypedArrayOf<D>;
   }
@@ -53,7 +58,7 @@ export class ReadMethods<D extends DType> {
     checkNestable('toArray', shapeOf(internals.layout(this, 'toArray')));
     let values: ArrayLike<unknown>;
     if (holdsStrings('toArray', this)) {
-      values = callAs<string[]>('toArray', 'toTexts', this).map((text) => decodeElement('toArray', text));
+      values = callAs<string[]>('toArray', 'toTexts', this);
     } else {
       values = callAs('toArray', 'toValues', this);
       if (this.dtype === 'bool') values = Array.from(values, Boolean);
@@ -64,19 +69,19 @@ export class ReadMethods<D extends DType> {
   /** A copy of the bytes of each string, in one list in row-major order. */
   toByteArrays(this: Tensor): Uint8Array<ArrayBuffer>[] {
     checkNestable('toByteArrays', shapeOf(internals.layout(this, 'toByteArrays')));
-    const [lengths, bytes] = call<[number[], Uint8Array]>('toByteArrays', this);
+    const { lengths, bytes } = call<{ lengths: number[]; bytes: Uint8Array }>('toByteArrays', this);
     let end = 0;
     return lengths.map((length) => bytes.slice(end, (end += length)));
   }
 
   /** The value of a tensor that has one element. */
   item(this: Tensor): ValueOf<D> {
-    return decodeElement('item', call('item', this)) as ValueOf<D>;
+    return call('item', this);
   }
 
   /** The value at an index with one entry for each axis. Negative entries count from the end. */
   get(this: Tensor, index: number | readonly number[]): ValueOf<D> {
-    return (peek(this, index) ?? decodeElement('get', call('get', this, index))) as ValueOf<D>;
+    return (peek(this, index) ?? call('get', this, index)) as ValueOf<D>;
   }
 
   /** Writes one element. An integer dtype refuses a value that it does not hold; a float dtype rounds it. */
@@ -92,6 +97,6 @@ export class ReadMethods<D extends DType> {
 
   /** The value at a row-major position from 0 to `size - 1`. With `dtype`, converted as by `astype`. */
   getFlat<E extends DType = D>(this: Tensor, position: number, dtype?: E): ValueOf<NoInfer<E>> {
-    return decodeElement('getFlat', call('getFlat', this, position, dtype)) as ValueOf<E>;
+    return call('getFlat', this, position, dtype);
   }
 }

@@ -1,0 +1,1 @@
+export { deflateSync, Gzip, Zlib } from 'fflate';
