@@ -6,6 +6,7 @@ export default {
   testMatch: ['**/*.test.js'],
   modulePathIgnorePatterns: ['<rootDir>/tests/bench/node_modules'],
   transform: {},
+  setupFilesAfterEnv: ['<rootDir>/tests/js/contracts/differential/watch-coverage.js'],
   // Jest's default leaves one core idle, which on two cores doubles the time. Some files fill gigabytes.
   maxWorkers: Math.min(availableParallelism(), 4),
   testTimeout: 120_000,

@@ -69,7 +69,7 @@ void check_feature(const Tensor& t, const FeatureSpec& spec) {
 
 Tensor pack_feature(const Tensor& t) {
   t.require_unquantized();
-  if (is_float(t.dtype())) return encode_stored(contiguous_as(t, DType::Float32)).bytes;
+  if (is_float(t.dtype())) return encode_file_elements(contiguous_as(t, DType::Float32)).bytes;
   const Tensor integers =
       t.dtype() == DType::UInt64 ? astype_exact(t, DType::Int64) : contiguous_as(t, DType::Int64);
   const std::span values(reinterpret_cast<const uint64_t*>(integers.bytes()), static_cast<size_t>(t.size()));

@@ -46,7 +46,7 @@ Tensor decode_strings(const Tensor& bytes, const Shape& shape, const StoredForma
   return from_strings(texts, shape);
 }
 
-Stored encode_strings(const Tensor& t) {
+FileElements encode_strings(const Tensor& t) {
   const std::vector<std::string_view> texts = strings_of(t);
   bool is_text = true;
   size_t most_bytes = 1;
@@ -100,7 +100,7 @@ uint64_t little_endian(std::string_view bytes) {
   return value;
 }
 
-Tensor decode_stored(const Tensor& bytes, const StoredFormat& format) {
+Tensor decode_file_elements(const Tensor& bytes, const StoredFormat& format) {
   // Column-major elements are the row-major ones of the reversed shape.
   Shape shape = format.shape;
   if (format.is_column_major) std::ranges::reverse(shape);
@@ -120,7 +120,7 @@ Tensor decode_stored(const Tensor& bytes, const StoredFormat& format) {
   return t;
 }
 
-Stored encode_stored(const Tensor& t) {
+FileElements encode_file_elements(const Tensor& t) {
   t.require_unquantized();
   if (t.dtype() == DType::String) return encode_strings(t);
   return {{.dtype = t.dtype(), .shape = t.shape()}, bytes_of(contiguous(t))};

@@ -26,7 +26,7 @@ struct StoredFormat {
   int unit_bytes() const { return is_utf32 ? 4 : 1; }
 };
 
-struct Stored {
+struct FileElements {
   StoredFormat format;
   Tensor bytes;
 };
@@ -58,10 +58,10 @@ inline std::span<std::byte> byte_span(const Tensor& t) {
 
 // A row-major tensor. It takes over `bytes`, which must be aligned, and changes them in place where that
 // saves a copy.
-Tensor decode_stored(const Tensor& bytes, const StoredFormat& format);
+Tensor decode_file_elements(const Tensor& bytes, const StoredFormat& format);
 
 // Row-major and little-endian, and a view of `t` where that is how it lies already. Strings become UTF-32
 // if all are text, and otherwise stay bytes.
-Stored encode_stored(const Tensor& t);
+FileElements encode_file_elements(const Tensor& t);
 
 }  // namespace tensorlane::io

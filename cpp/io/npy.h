@@ -21,7 +21,7 @@ void require_npy_elements(const StoredFormat& format, int64_t bytes);
 StoredFormat parse_npy_header(std::string_view text);
 
 // All that precedes the elements in a file of version 1.0, as NumPy itself writes it. The format must be one
-// from encode_stored().
+// from encode_file_elements().
 std::string npy_header(const StoredFormat& stored);
 
 }  // namespace tensorlane::io

@@ -158,6 +158,18 @@ Homography fit_linear(const NormalizedPairs& pairs, bool is_affine) {
   return {{h[0], h[1], h[2], h[3], h[4], h[5], h[7], h[8], h[6]}};
 }
 
+// A shift by half a pixel or a zoom by 2 must be exact, or rounding decides which pixel is the nearest. So a
+// matrix of short binary fractions is preferred, if it maps every point without error.
+Homography exact_if_simple(const Homography& map, const PointList& from, const PointList& to) {
+  Homography simple = map;
+  for (double& entry : simple.entries) entry = std::nearbyint(entry * 0x1p24) * 0x1p-24 + 0;
+  for (size_t i = 0; i < from.size(); ++i) {
+    const Point miss = simple(from[i]) - to[i];
+    if (miss.x != 0 || miss.y != 0) return map;
+  }
+  return simple;
+}
+
 }  // namespace
 
 Homography estimate_transform(const Tensor& from, const Tensor& to, TransformKind kind) {
@@ -191,7 +203,7 @@ Homography estimate_transform(const Tensor& from, const Tensor& to, TransformKin
   if (std::abs(last) > 0x1p-40 * std::abs(fit.entries[8])) {
     for (double& entry : map.entries) entry = entry / last + 0;
   }
-  return map;
+  return exact_if_simple(map, sources, targets);
 }
 
 }  // namespace tensorlane::vision

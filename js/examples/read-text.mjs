@@ -118,7 +118,7 @@ async function detect(image, models, angle, zoom) {
   });
   const [cos, sin] = [Math.abs(Math.cos(angle)), Math.abs(Math.sin(angle))];
   const [length, thickness] = [width * cos + height * sin, width * sin + height * cos].map(
-    (side) => 32 * Math.ceil(side / 32),
+    (side) => 32 * Math.max(Math.ceil(side / 32), 2),
   );
   const view = cutOut({ x: width / 2, y: height / 2, length, thickness, angle }, length, thickness);
   const { mean, std } = tl.presets.imagenet;

@@ -108,32 +108,46 @@ export function joinedIntoLines(strips, angle, gap) {
   return lines;
 }
 
+/** @typedef {(a: Strip, b: Strip) => boolean} Relation */
+
+/** @type {Relation} Columns may lean, so the further down, the more overlap it takes. */
+function isAbove(a, b) {
+  const { down, overlap, thickness } = offset(a, b);
+  return down > 0 && overlap > down / 3 + thickness;
+}
+/** @type {Relation} */
+const isLeft = (a, b) => offset(a, b).along > Math.max(a.length, b.length) / 2;
+/** @type {(a: Strip, b: Strip) => number} How far `b` lies below `a`, in thicknesses of a line. */
+const drop = (a, b) => offset(a, b).down / offset(a, b).thickness;
+/** Numbers in a list and prices on a receipt are not prose, so they are read with their rows. */
+const isProse = (/** @type {Strip} */ { length, thickness }) => length > 4 * thickness;
+
 /**
- * A line waits for those above it. Of the lines that are free, the highest comes next, unless it stands in a column
- * and there is a free one to its left.
+ * A line waits for those above it. Of the lines that are free, the highest comes next, unless there is one to its left
+ * in the same row, or in the column before.
  * @type {(lines: Strip[], angle: number) => Strip[]}
  */
 export function inReadingOrder(lines, angle) {
-  /** @type {(a: Strip, b: Strip) => boolean} Columns may lean, so the further down, the more overlap it takes. */
-  const isAbove = (a, b) => {
-    const { down, overlap, thickness } = offset(a, b);
-    return down > 0 && overlap > down / 3 + thickness;
-  };
-  /** @type {(a: Strip, b: Strip) => boolean} */
-  const isLeft = (a, b) => offset(a, b).along > Math.max(a.length, b.length) / 2;
-  const isBeside = (/** @type {ReturnType<typeof offset>} */ { down, thickness }) =>
-    Math.abs(down) < 1.5 * thickness;
+  const leftOf = (/** @type {Strip} */ line) =>
+    lines.filter((other) => isLeft(other, line) && Math.abs(drop(other, line)) < 1);
+  const atGutter = lines.filter((line) => isProse(line) && leftOf(line).some(isProse));
   const unread = sortedAlong(lines, angle + Math.PI / 2).map((line) => ({
     line,
     above: new Set(lines.filter((other) => isAbove(other, line))),
-    isInColumn: lines.some((other) => isLeft(other, line) && isBeside(offset(other, line))),
+    isInColumn:
+      leftOf(line).length > 0 &&
+      atGutter.some((other) => other === line || (isAbove(line, other) && drop(line, other) < 4)),
+    // A footer stands apart, below the end of every column.
+    isFooter: !lines.some((other) =>
+      isAbove(other, line) ? drop(other, line) < 2.5 : drop(line, other) > 0.5,
+    ),
   }));
   return lines.map(() => {
     const [first = unread[0], ...free] = unread.filter(({ above }) => above.size === 0);
-    const next = free.reduce(
-      (best, other) => (best.isInColumn && isLeft(other.line, best.line) ? other : best),
-      first,
-    );
+    const next = free.reduce((best, other) => {
+      const isEarlier = drop(best.line, other.line) < 0.5 || (best.isInColumn && !other.isFooter);
+      return isEarlier && isLeft(other.line, best.line) ? other : best;
+    }, first);
     unread.splice(unread.indexOf(next), 1);
     for (const { above } of unread) above.delete(next.line);
     return next.line;

@@ -1,7 +1,8 @@
 // The installed tarball through each bundler, with no configuration, and then in a browser.
+const { readdirSync, readFileSync } = require('node:fs');
 const esbuild = require('esbuild');
 const { Tensor } = require('tensorlane');
-const { EXPECTED_SUM, SUM, tool, useProject } = require('../package/project.js');
+const { EXPECTED_SUM, ROOT, SUM, tool, useProject } = require('../package/project.js');
 const { useBrowser } = require('./harness.js');
 const { outputOf, pageWith, show } = require('./output.js');
 const { withViteServer } = require('./vite.js');
@@ -22,6 +23,10 @@ beforeAll(() =>
       import { zeros } from './barrel.js';
       const t = zeros([2]).add(3);
       ${show('JSON.stringify([t.sum().item(), Object.getOwnPropertyNames(Object.getPrototypeOf(t))])')}`,
+    'vision/index.html': pageWith('./index.js'),
+    'vision/index.js': `
+      import { dilate, tensor } from 'tensorlane';
+      ${show('JSON.stringify(dilate(tensor([[0, 1, 0, 0]]), { size: 3 }).toArray())')}`,
     'few/barrel.js': "export * from 'tensorlane';",
     'src/required.cjs': "module.exports = { tensor: require('tensorlane').tensor };",
   }),
@@ -30,11 +35,30 @@ beforeAll(() =>
 /** Methods are put on Tensor as the module loads, and `sideEffects: false` must not cost any of them. */
 const EVERY_METHOD = JSON.stringify([6, Object.getOwnPropertyNames(Tensor.prototype)]);
 
+const DILATED = '[[1,1,1,0]]';
+
+/** The wasm modules that a bundle holds, by the lengths that it states, and whether it has the inflater. */
+function contentsOf(file) {
+  const text = readFileSync(project.path(file), 'utf8');
+  const holds = (part) =>
+    new RegExp(`\\b${readFileSync(`${ROOT}/js/src/generated/${part}.wasm`).length}\\b`).test(text);
+  return [
+    ...['core', 'vision', 'io'].filter(holds),
+    ...(text.includes('invalid distance') ? ['inflate'] : []),
+  ];
+}
+
+const viteScriptOf = (app) => `${app}/dist/assets/${readdirSync(project.path(app, 'dist/assets'))[0]}`;
+
 const runBundle = (file, type) =>
   browser.withPage(
     { files: { '/index.html': pageWith(file, type) }, folders: { '/': project.folder } },
     outputOf,
   );
+
+test('the package itself holds every part', () => {
+  expect(contentsOf('node_modules/tensorlane/dist/index.mjs')).toEqual(['core', 'vision', 'io', 'inflate']);
+});
 
 describe('Vite, under a sub-path', () => {
   test('serves it in development', async () => {
@@ -55,6 +79,13 @@ describe('Vite, under a sub-path', () => {
     expect(await browser.withPage({ folders: { '/': project.path('few/dist') } }, outputOf)).toBe(
       EVERY_METHOD,
     );
+    expect(contentsOf(viteScriptOf('few'))).toEqual(['core']);
+  });
+
+  test('keeps only the family that is imported', async () => {
+    project.run(tool('vite'), ['build', 'vision']);
+    expect(contentsOf(viteScriptOf('vision'))).toEqual(['core', 'vision']);
+    expect(await browser.withPage({ folders: { '/': project.path('vision/dist') } }, outputOf)).toBe(DILATED);
   });
 });
 
@@ -78,6 +109,13 @@ describe('webpack 5', () => {
   test('keeps every method when one function is imported', async () => {
     webpack({ mode: 'production', entry: { few: './few/index.js' } });
     expect(await runBundle('/dist/few.js', 'text/javascript')).toBe(EVERY_METHOD);
+    expect(contentsOf('dist/few.js')).toEqual(['core']);
+  });
+
+  test('keeps only the family that is imported', async () => {
+    webpack({ mode: 'production', entry: { vision: './vision/index.js' } });
+    expect(contentsOf('dist/vision.js')).toEqual(['core', 'vision']);
+    expect(await runBundle('/dist/vision.js', 'text/javascript')).toBe(DILATED);
   });
 
   test('builds it for development without a warning, and gives import and require one heap', async () => {

@@ -17,7 +17,8 @@ async function expected(pipeline) {
 const HELPERS = `
   import { readPixels } from '/tensorlane/index.mjs';
   export const blobAt = async (url) => (await fetch(url)).blob();
-  export const read = (source) => readPixels(source).then(
+  export const called = [];
+  export const read = (source) => readPixels(source).finally(() => called.push('readPixels')).then(
     ({ width, height, data }) => ({ width, height, data: [...data] }),
     ({ code, message }) => ({ code, message }),
   );
@@ -45,7 +46,10 @@ describe.each(BROWSERS)('%s', (name) => {
   /** Runs `inPage(helpers)` on a site that has /picture.png. */
   async function run(inPage, files) {
     const site = { '/helpers.mjs': HELPERS, '/picture.png': await picture().png().toBuffer(), ...files };
-    return browser.evaluate(`import('/helpers.mjs').then(${inPage})`, undefined, { files: site });
+    const script = `import('/helpers.mjs').then(async (helpers) => [await (${inPage})(helpers), helpers.called])`;
+    const [result, called] = await browser.evaluate(script, undefined, { files: site });
+    globalThis.noteCalls?.(called);
+    return result;
   }
 
   test('readPixels reads every source of a page, and leaves it open', async () => {

@@ -119,7 +119,7 @@ TEST(Npy, MutatedHeadersAndElementsDecodeOrAreRefused) {
       const Tensor bytes = Tensor::empty(DType::UInt8, {checked_count(format.shape) * format.item_bytes()});
       for (std::byte& byte : byte_span(bytes))
         byte = static_cast<std::byte>(random() % 8 == 0 ? random() % 2 : 0);
-      EXPECT_EQ(encode_stored(decode_stored(bytes, format)).format.shape, format.shape);
+      EXPECT_EQ(encode_file_elements(decode_file_elements(bytes, format)).format.shape, format.shape);
       ++decoded;
     } catch (const Error& error) {
       EXPECT_NE(error.code(), ErrorCode::OutOfMemory);

@@ -49,11 +49,11 @@ function engineWith(features) {
   return Object.create(WebAssembly, { validate: { value: validate }, Module: { value: Module } });
 }
 
-/** Loads the package in a realm that has this engine, and computes. */
-function computeOn(engine) {
+/** Loads the package in a realm that has this engine and, like an AudioWorklet, no web API. */
+function computeOn(engine, expression = SUM) {
   const source = readFileSync(require.resolve('tensorlane'), 'utf8');
-  const realm = { WebAssembly: engine, module: {}, atob, console, TextDecoder, TextEncoder };
-  return runInNewContext(`${source}; const tl = module.exports; ${SUM}`, realm);
+  const realm = { WebAssembly: engine, module: {}, console };
+  return runInNewContext(`${source}; const tl = module.exports; ${expression}`, realm);
 }
 
 const unsupported = (message) =>
@@ -89,4 +89,18 @@ test('Node without WebAssembly is told so', () => {
   const args = ['--eval', `delete globalThis.WebAssembly; const tl = require('tensorlane'); ${SUM}`];
   const { stderr } = spawnSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8' });
   expect(stderr).toMatch(/TensorError: .*WebAssembly is missing or switched off/);
+});
+
+test('text needs no TextDecoder or TextEncoder, in a tensor, a file or an error', () => {
+  const program = () => {
+    const { tensor, readNpy, writeNpy, encodeExample, decodeExample } = module.exports;
+    const texts = readNpy(writeNpy(tensor(['é', '日本😀']))).toArray();
+    const keys = Object.keys(decodeExample(encodeExample({ größe: tensor([1]) })));
+    try {
+      tensor([1]).astype('flöat');
+    } catch ({ message }) {
+      return [...texts, ...keys, /flöat/.exec(message)].join(' ');
+    }
+  };
+  expect(computeOn(WebAssembly, `(${program})()`)).toBe('é 日本😀 größe flöat');
 });

@@ -26,19 +26,21 @@ test('it holds the built library and its licences, and brings no other package',
 });
 
 test('every package bundled into it has a notice', () => {
-  // esbuild heads each module of a bundle with its path.
-  const headings = readFileSync(installed('dist/index.mjs'), 'utf8').matchAll(
-    /^\/\/ .*node_modules\/((?:@[^/]+\/)?[^/]+)\//gm,
-  );
+  const sources = readdirSync(`${ROOT}/js/src`, { recursive: true }).filter((name) => name.endsWith('.ts'));
+  const text = sources.map((name) => readFileSync(`${ROOT}/js/src/${name}`, 'utf8')).join('');
+  const imports = text.matchAll(/^[^*\n]* from '((?:@[^/]+\/)?\w[^/']*)/gm);
   const notices = readFileSync(installed('THIRD_PARTY_NOTICES.md'), 'utf8');
-  const bundled = new Set(Array.from(headings, ([, name]) => name));
+  const bundled = new Set(Array.from(imports, ([, name]) => name));
+  expect(bundled).toContain('pako');
   expect([...bundled].filter((name) => !notices.includes(`\n## ${name}\n`))).toEqual([]);
 });
 
 test.each(['index.mjs', 'index.cjs'])('%s names no path of the machine that built it', (name) => {
   const source = readFileSync(installed('dist', name), 'latin1');
-  const inlinedModule = readFileSync(`${ROOT}/js/src/generated/core.wasm`, 'latin1');
-  expect((source + inlinedModule).includes(`${ROOT}/`)).toBe(false);
+  const inlined = readdirSync(`${ROOT}/js/src/generated`)
+    .filter((file) => file.endsWith('.wasm'))
+    .map((file) => readFileSync(`${ROOT}/js/src/generated/${file}`, 'latin1'));
+  expect([source, ...inlined].join('').includes(`${ROOT}/`)).toBe(false);
 });
 
 test('the ES module has no top-level await, no import.meta and no import', async () => {

@@ -31,11 +31,12 @@ def sentence(random, font, width):
 
 def typeset(random, layout, font_file):
     """The size of a page, and its lines in reading order, each with its text, font and top left corner."""
-    body, large = (ImageFont.truetype(font_file, size) for size in (EM, 1.5 * EM))
+    body, large = (ImageFont.truetype(font_file, size) for size in (EM, (4 if layout == "poster" else 1.5) * EM))
     pitch = EM * random.uniform(1.3, 1.7)
     columns, width, rows = {
         "sign": (1, 12 * EM, 3),
         "paragraph": (1, 22 * EM, 6),
+        "poster": (1, 36 * EM, 5),
         "columns": (2, 13 * EM, 6),
         "page": (1, 34 * EM, 30),
     }[layout]
@@ -43,9 +44,9 @@ def typeset(random, layout, font_file):
     across = columns * width + (columns - 1) * gutter
     lines, top = [], margin
     if layout != "sign":
-        title = sentence(random, large, 0.7 * across)
+        title = sentence(random, large, (1 if layout == "poster" else 0.7) * across)
         lines.append((title, large, (margin + random.choice([0, 0.5]) * (across - large.getlength(title)), top)))
-        top += 3 * EM
+        top += large.size + 1.5 * EM
     for column in range(columns):
         for row in range(rows):
             # Some lines end a paragraph.
@@ -109,10 +110,11 @@ def photo(seed, layout, size, degrees, tilt):
 def any_photo(seed):
     """A photo whose layout, size, angle and perspective follow from the seed too."""
     random = np.random.default_rng(seed + 10**6)
-    layout = "paragraph columns sign paragraph columns sign paragraph columns page sign".split()[seed % 10]
+    layout = "paragraph columns sign paragraph columns sign poster columns page poster".split()[seed % 10]
     sizes = {
         "sign": [200, 256, 320, 1280, 4032],
         "paragraph": [480, 640, 1280, 4032],
+        "poster": [800, 1280, 4032],
         "columns": [800, 1280, 2000, 4032],
         "page": [2000, 4032],
     }

@@ -24,11 +24,11 @@ void bind_empty_bytes(Call& call) {
   call.give(Tensor::empty(DType::UInt8, {call.arg(0, "length").integer()}));
 }
 
-void bind_decode_stored(Call& call) {
-  call.give(decode_stored(call.arg(0, "bytes").target(), read_format(call.arg(1, "the format"))));
+void bind_decode_file_elements(Call& call) {
+  call.give(decode_file_elements(call.arg(0, "bytes").target(), read_format(call.arg(1, "the format"))));
 }
 
-void bind_encode_stored(Call& call) { call.give(encode_stored(call.arg(0, "the value").tensor()).bytes); }
+void bind_encode_file_elements(Call& call) { call.give(encode_file_elements(call.arg(0, "the value").tensor()).bytes); }
 
 // Gives nothing for bytes that are not UTF-8.
 void bind_decode_text(Call& call) {
@@ -85,8 +85,8 @@ void give_header_place(Call& call, const HeaderPlace& place) {
 
 EMSCRIPTEN_BINDINGS(elements) {
   expose<bind_empty_bytes>("emptyBytes");
-  expose<bind_decode_stored>("decodeStored");
-  expose<bind_encode_stored>("encodeStored");
+  expose<bind_decode_file_elements>("decodeStored");
+  expose<bind_encode_file_elements>("encodeStored");
   expose<bind_decode_text>("decodeText");
   expose<bind_encode_text>("encodeText");
   expose<bind_crc32>("crc32");

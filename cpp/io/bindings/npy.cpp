@@ -19,7 +19,7 @@ void bind_parse_header(Call& call) {
 }
 
 void bind_encode(Call& call) {
-  const Stored stored = encode_stored(call.arg(0, "the value").tensor());
+  const FileElements stored = encode_file_elements(call.arg(0, "the value").tensor());
   const Record result = call.give_record();
   result["header"].give_array(byte_tensor(npy_header(stored.format)));
   result["elements"].give(stored.bytes);

@@ -7,7 +7,7 @@
 
 #include "kernels/loops/map.h"
 
-// The table of elementwise ops. A row is: the functor (in kernels/functors), the public name, the number of
+// The table of elementwise ops. A row is: the functor (in functors/), the public name, the number of
 // operands, the ResultRule, and the rough number of vector instructions an element.
 // clang-format off
 #define TL_ELEMENTWISE_OPS(ROW)                     \

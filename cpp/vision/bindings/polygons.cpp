@@ -39,7 +39,16 @@ std::vector<Tensor> read_polygons(const Value& value) {
     return {value.tensor_or_numbers()};
   std::vector<Tensor> polygons;
   polygons.reserve(entries.size());
-  for (const Value& entry : entries) polygons.push_back(entry.tensor_or_numbers());
+  size_t lone_points = 0;
+  for (const Value& entry : entries) {
+    polygons.push_back(entry.tensor_or_numbers());
+    lone_points += entry.is(Tag::List) && polygons.back().shape() == Shape{1, 2};
+  }
+  if (lone_points >= 3 && lone_points == entries.size()) {
+    fail(ErrorCode::Shape,
+         "points of shape [{}, 1, 2] could be one polygon or many; pass points.flat(), or tensors",
+         lone_points);
+  }
   return polygons;
 }
 

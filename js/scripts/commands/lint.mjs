@@ -1,6 +1,7 @@
 import { build } from '../lib/build.mjs';
 import { clangTidy } from '../lib/clang-tidy.mjs';
 import { formatFiles } from '../lib/format.mjs';
+import { checkLayers } from '../lib/layers.mjs';
 import { packageBin } from '../lib/packages.mjs';
 import { CommandError, progress, statusOf } from '../lib/process.mjs';
 import { sourceFiles } from '../lib/sources.mjs';
@@ -25,6 +26,7 @@ export default async function lint(paths) {
 
   /** @type {Map<string, () => Promise<boolean>>} */
   const checks = new Map([['formatting', () => formatFiles(files, 'check')]]);
+  checks.set('directions', () => Promise.resolve(checkLayers([...files.cpp, ...files.scripts])));
   for (const project of projects)
     checks.set(`tsc in ${project}`, () => passes('tsc', ['--project', project]));
   if (files.scripts.length > 0) {

@@ -90,11 +90,14 @@ async function prepareBrowsers(args) {
 
 /** @param {string[]} args */
 async function testPackage(args) {
-  await build(mayRun('tests/package', args) ? { declarations: true } : {});
+  const needsTypes = ['tests/package', 'tests/promises'].some((folder) => mayRun(folder, args));
+  await build(needsTypes ? { declarations: true } : {});
   const browsers = await prepareBrowsers(args);
   const env = {
     ...process.env,
     ...browsers.env,
+    // A file that runs only some of its tests cannot cover all its names.
+    TENSORLANE_SOME_TESTS: args.find((arg) => /^(-t|--testNamePattern)/.test(arg)),
     TENSORLANE_PYTHON: await oraclePython(),
     TENSORLANE_OPENCV_PYTHON: await oraclePython('opencv'),
   };

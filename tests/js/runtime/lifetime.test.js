@@ -214,3 +214,8 @@ test('import and require share one heap', async () => {
   });
   expect(result).toEqual([true, 1200, 1200]);
 });
+
+test('the constructor of Tensor is private', () => {
+  const { Tensor } = require('tensorlane');
+  expect(() => new Tensor()).toThrow(code('invalid-argument'));
+});

@@ -27,21 +27,38 @@ test.each([0, -1, 1.5, NaN, '2', undefined, 257])('a count of %p is refused', as
   await expect(tl.setThreads(count)).rejects.toMatchObject({ name: 'TensorError', code: 'invalid-argument' });
 });
 
-test('idle workers use no CPU, and do not keep Node alive', async () => {
-  const { result } = await inNewProcess(async ({ tl }) => {
-    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-    const { threads } = await tl.setThreads(4);
+/** Lets a program read the pool's counters, which the module exports for tests. */
+const WITH_POOL = `WebAssembly.Instance = class extends WebAssembly.Instance {
+  constructor(...args) { super(...args); globalThis.pool ??= this.exports; }
+}`;
+
+// These two wait for a state, however long it takes. One that never comes ends in the process's time limit.
+test('idle workers go to sleep, and do not keep Node alive', async () => {
+  const program = async ({ tl }) => {
+    await tl.setThreads(4);
     tl.ones([2 ** 22]).sqrt();
-    // The engine goes on compiling for a while.
-    await pause(1000);
-    const before = process.cpuUsage();
-    await pause(1000);
-    const { user, system } = process.cpuUsage(before);
-    return { threads, busyShare: (user + system) / 1e6 };
-  });
-  expect(result.threads).toBe(4);
-  expect(result.busyShare).toBeLessThan(0.05);
+    while (globalThis.pool.sleeping_workers() < 3) await new Promise(setImmediate);
+    return globalThis.pool.sleeping_workers();
+  };
+  expect((await inNewProcess(program, { before: WITH_POOL })).result).toBe(3);
 });
+
+test.each(['before', 'after'])(
+  'a family that is first used %s setThreads runs on the workers',
+  async (input) => {
+    const program = async ({ tl, input: when }) => {
+      const image = tl.full([1024, 1024], 7, { dtype: 'uint8' });
+      const blur = () => tl.gaussianBlur(image, { sigma: 2 });
+      if (when === 'before') blur();
+      await tl.setThreads(3);
+      const before = globalThis.pool.shared_chunks();
+      let blurred;
+      while (globalThis.pool.shared_chunks() === before) blurred = blur();
+      return [blurred.min().item(), blurred.max().item()];
+    };
+    expect((await inNewProcess(program, { input, before: WITH_POOL })).result).toEqual([7, 7]);
+  },
+);
 
 test('workers see memory that grew just before their task', async () => {
   const { result } = await inNewProcess(async ({ tl }) => {

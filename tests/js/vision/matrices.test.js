@@ -171,3 +171,12 @@ test("transformPoints is OpenCV's, at any rank and in any view", async () => {
   expectRefusal(() => transformPoints(zeros([3, 4]), tilt), 'shape', 'last axis of 2');
   expectRefusal(() => transformPoints(SQUARE, tilt.div(0)), 'invalid-argument', 'finite');
 });
+
+test.each(['similarity', 'affine', 'perspective'])(
+  'a plain zoom and shift is estimated exactly as %s',
+  (kind) => {
+    const from = pointsOf(3, 1, 40, 1, 40, 27, 3, 27);
+    const matrix = estimateTransform(from, from.mul(2).sub(0.5), kind);
+    expect(matrix.flatten().toArray().slice(0, 6)).toEqual([2, 0, -0.5, 0, 2, -0.5]);
+  },
+);

@@ -168,5 +168,6 @@ test('refusals name their cause', () => {
     expectRefusal(() => op([{ x: 0, y: 0 }]), 'invalid-argument', 'numbers');
   }
   expectRefusal(() => simplifyPolygon([[0, 0]], -1), 'invalid-argument', 'tolerance must be');
+  expectRefusal(() => fillPolygon([[[0, 0]], [[4, 0]], [[4, 4]]], size), 'shape', 'one polygon or many');
   expectRefusal(() => fillPolygon([[0, 2 ** 40]], size), 'limit', 'past the limit');
 });
