@@ -51,7 +51,7 @@ void multiply_tiles(const TileTask& task) {
   using T = Lane<V>;
   for (size_t panel = 0; panel < task.panel_count; ++panel) {
     const std::byte* const begin = task.panels.at(panel, 0);
-    const std::byte* const last = begin + (task.steps - 1) * kStepBytes;
+    const std::byte* const end = begin + task.steps * kStepBytes;
     for (size_t first = 0; first < task.rows; first += Rows) {
       const auto row_of = [&](const Plane& plane, size_t row) {
         return opaque(plane.at(std::min(first + row, task.rows - 1), 0));
@@ -65,19 +65,16 @@ void multiply_tiles(const TileTask& task) {
         for (size_t v = 0; v < Vectors; ++v) tile[row][v] += Times(factor, step[v]);
         a[row] = opaque(a[row] + sizeof(T));  // Or else the pointers would be kept in a vector.
       };
-      // The loop ends before a step's last row, which so has a block of its own. Older V8 starts a block with
-      // all of its loads, and would otherwise run out of registers. A jump fused with an addition would miss
-      // V8's padding against Intel's jump erratum, so the test is not of a pointer just advanced.
-      V step[Vectors];
 #pragma GCC unroll 1
-      for (;; b += kStepBytes) {
+      do {
+        V step[Vectors];
         for (size_t v = 0; v < Vectors; ++v) step[v] = load<V>(b + 16 * v);
         for (size_t row = 0; row < Rows - 1; ++row) add_row(row, step);
-        if (opaque(b) == last) break;
+        // A large tile leaves no register for the last row's load until the other rows are done.
+        if (Rows * Vectors > 8 && ends_basic_block(b)) break;
         add_row(Rows - 1, step);
-      }
-      a[Rows - 1] = opaque(a[Rows - 1]);  // Or else the compiler would lift the row above the test again.
-      add_row(Rows - 1, step);
+        b += kStepBytes;
+      } while (b != end);
 
       if (task.earlier.data != nullptr) {
         for (size_t row = 0; row < Rows; ++row) {
