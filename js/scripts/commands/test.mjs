@@ -100,6 +100,7 @@ async function testPackage(args) {
     TENSORLANE_SOME_TESTS: args.find((arg) => /^(-t|--testNamePattern)/.test(arg)),
     TENSORLANE_PYTHON: await oraclePython(),
     TENSORLANE_OPENCV_PYTHON: await oraclePython('opencv'),
+    TENSORLANE_PROCESSORS_PYTHON: await oraclePython('processors'),
   };
   const report = inRoot('build/jest-report.json');
   // Without VM modules, a test could not use import().
