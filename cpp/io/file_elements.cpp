@@ -26,7 +26,7 @@ std::basic_string_view<Unit> without_padding(const std::byte* item, int64_t leng
   return text;
 }
 
-Tensor decode_strings(const Tensor& bytes, const Shape& shape, const StoredFormat& format) {
+Tensor decode_strings(const Tensor& bytes, const Shape& shape, const ElementFormat& format) {
   const Tensor items = format.is_utf32 ? clone(bytes) : bytes;
   if (format.is_utf32 && format.is_big_endian) kernels::swap_bytes(byte_span(items), format.unit_bytes());
   std::byte* item = items.bytes();
@@ -61,10 +61,10 @@ FileElements encode_strings(const Tensor& t) {
     most_bytes = std::max(most_bytes, text.size());
     most_points = std::max(most_points, points.value_or(0));
   }
-  const StoredFormat format{.dtype = DType::String,
-                            .shape = t.shape(),
-                            .is_utf32 = is_text,
-                            .string_length = static_cast<int64_t>(is_text ? most_points : most_bytes)};
+  const ElementFormat format{.dtype = DType::String,
+                             .shape = t.shape(),
+                             .is_utf32 = is_text,
+                             .string_length = static_cast<int64_t>(is_text ? most_points : most_bytes)};
   const Tensor items = zeros({t.size(), format.item_bytes()}, DType::UInt8);
   std::byte* item = items.bytes();
   for (const std::string_view text : texts) {
@@ -100,7 +100,7 @@ uint64_t little_endian(std::string_view bytes) {
   return value;
 }
 
-Tensor decode_file_elements(const Tensor& bytes, const StoredFormat& format) {
+Tensor decode_file_elements(const Tensor& bytes, const ElementFormat& format) {
   // Column-major elements are the row-major ones of the reversed shape.
   Shape shape = format.shape;
   if (format.is_column_major) std::ranges::reverse(shape);

@@ -10,7 +10,7 @@
 
 namespace tensorlane::io {
 
-struct StoredFormat {
+struct ElementFormat {
   DType dtype = DType::Float32;
   Shape shape;
   bool is_column_major = false;
@@ -27,7 +27,7 @@ struct StoredFormat {
 };
 
 struct FileElements {
-  StoredFormat format;
+  ElementFormat format;
   Tensor bytes;
 };
 
@@ -58,7 +58,7 @@ inline std::span<std::byte> byte_span(const Tensor& t) {
 
 // A row-major tensor. It takes over `bytes`, which must be aligned, and changes them in place where that
 // saves a copy.
-Tensor decode_file_elements(const Tensor& bytes, const StoredFormat& format);
+Tensor decode_file_elements(const Tensor& bytes, const ElementFormat& format);
 
 // Row-major and little-endian, and a view of `t` where that is how it lies already. Strings become UTF-32
 // if all are text, and otherwise stay bytes.

@@ -98,7 +98,7 @@ class Scanner {
 }
 
 // A descr is a byte order, a kind and a size, as in '<f4'. Only the kind is always there.
-void read_descr(std::string_view descr, StoredFormat& format) {
+void read_descr(std::string_view descr, ElementFormat& format) {
   format.is_big_endian = descr.starts_with('>');
   std::string_view type = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
   if (type.empty()) refuse_descr(descr, ' ');
@@ -121,7 +121,7 @@ void read_descr(std::string_view descr, StoredFormat& format) {
   refuse_descr(descr, kind);
 }
 
-void check_size(const StoredFormat& format) {
+void check_size(const ElementFormat& format) {
   auto bytes = static_cast<double>(std::max<int64_t>(format.item_bytes(), 1));
   for (const int64_t extent : format.shape) bytes *= static_cast<double>(std::max<int64_t>(extent, 1));
   if (bytes > kMaxCount) {
@@ -134,13 +134,14 @@ void check_size(const StoredFormat& format) {
   }
 }
 
-std::string descr_of(const StoredFormat& stored) {
-  if (stored.dtype == DType::String) return format(stored.is_utf32 ? "<U{}" : "|S{}", {stored.string_length});
-  if (!numpy_has(stored.dtype)) {
-    fail(ErrorCode::DType, "NumPy has no dtype {}; convert it with astype('float32')", stored.dtype);
+std::string descr_of(const ElementFormat& elements) {
+  if (elements.dtype == DType::String)
+    return format(elements.is_utf32 ? "<U{}" : "|S{}", {elements.string_length});
+  if (!numpy_has(elements.dtype)) {
+    fail(ErrorCode::DType, "NumPy has no dtype {}; convert it with astype('float32')", elements.dtype);
   }
-  const char kind = kind_letter(stored.dtype);
-  const int width = width_of(stored.dtype);
+  const char kind = kind_letter(elements.dtype);
+  const int width = width_of(elements.dtype);
   return format(width == 1 ? "|{}{}" : "<{}{}", {std::string_view(&kind, 1), width});
 }
 
@@ -162,7 +163,7 @@ HeaderPlace locate_npy_header(std::string_view head, int64_t size) {
   return {"", start, start + length};
 }
 
-void require_npy_elements(const StoredFormat& format, int64_t bytes) {
+void require_npy_elements(const ElementFormat& format, int64_t bytes) {
   const int64_t needed = checked_count(format.shape) * format.item_bytes();
   if (bytes == needed) return;
   fail(
@@ -171,7 +172,7 @@ void require_npy_elements(const StoredFormat& format, int64_t bytes) {
       format.dtype, format.shape, needed, bytes);
 }
 
-StoredFormat parse_npy_header(std::string_view text) {
+ElementFormat parse_npy_header(std::string_view text) {
   Scanner scanner(text);
   std::optional<std::string_view> descr;
   std::optional<bool> is_column_major;
@@ -197,13 +198,13 @@ StoredFormat parse_npy_header(std::string_view text) {
   if (!descr || !is_column_major || !shape) {
     fail(ErrorCode::Format, "the header lacks one of 'descr', 'fortran_order' and 'shape'");
   }
-  StoredFormat stored{.shape = *shape, .is_column_major = *is_column_major};
-  read_descr(*descr, stored);
-  check_size(stored);
-  return stored;
+  ElementFormat elements{.shape = *shape, .is_column_major = *is_column_major};
+  read_descr(*descr, elements);
+  check_size(elements);
+  return elements;
 }
 
-std::string npy_header(const StoredFormat& stored) {
+std::string npy_header(const ElementFormat& elements) {
   constexpr std::string_view kVersion = "\x01\x00"sv;
   constexpr size_t kTextStart = kMagic.size() + kVersion.size() + 2;
   constexpr size_t kAlignment = 64;
@@ -211,10 +212,10 @@ std::string npy_header(const StoredFormat& stored) {
   constexpr size_t kGrowthDigits = 21;
 
   std::string extents;
-  for (const int64_t extent : stored.shape) extents += format(extents.empty() ? "{}" : ", {}", {extent});
-  if (stored.shape.rank() == 1) extents += ',';
+  for (const int64_t extent : elements.shape) extents += format(extents.empty() ? "{}" : ", {}", {extent});
+  if (elements.shape.rank() == 1) extents += ',';
   std::string text =
-      format("{'descr': '{}', 'fortran_order': False, 'shape': ({}), }", {descr_of(stored), extents});
+      format("{'descr': '{}', 'fortran_order': False, 'shape': ({}), }", {descr_of(elements), extents});
   if (!extents.empty()) text.append(kGrowthDigits - extents.find(','), ' ');
   text.append(kAlignment - (kTextStart + text.size() + 1) % kAlignment, ' ') += '\n';
 

@@ -15,13 +15,13 @@ namespace tensorlane::io {
 HeaderPlace locate_npy_header(std::string_view head, int64_t size);
 
 // Refuses a file in which another number of bytes follows the header than its format takes.
-void require_npy_elements(const StoredFormat& format, int64_t bytes);
+void require_npy_elements(const ElementFormat& format, int64_t bytes);
 
 // Parses the text, and never evaluates it. The format's size in bytes is at most kMaxCount.
-StoredFormat parse_npy_header(std::string_view text);
+ElementFormat parse_npy_header(std::string_view text);
 
 // All that precedes the elements in a file of version 1.0, as NumPy itself writes it. The format must be one
 // from encode_file_elements().
-std::string npy_header(const StoredFormat& stored);
+std::string npy_header(const ElementFormat& elements);
 
 }  // namespace tensorlane::io

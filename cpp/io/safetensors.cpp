@@ -70,7 +70,7 @@ void check_safetensor(const SafetensorEntry& entry) {
          end - start);
 }
 
-StoredFormat safetensor_format(const SafetensorEntry& entry) {
+ElementFormat safetensor_format(const SafetensorEntry& entry) {
   const auto* found = std::ranges::find(kNames, entry.dtype, &NamedDType::name);
   if (found == std::end(kNames))
     fail(ErrorCode::DType, "its dtype {} has no counterpart here", io::quoted(entry.dtype));

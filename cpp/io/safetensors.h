@@ -31,7 +31,7 @@ struct SafetensorEntry {
 void check_safetensor(const SafetensorEntry& entry);
 
 // Refuses a dtype or a rank that no tensor has.
-StoredFormat safetensor_format(const SafetensorEntry& entry);
+ElementFormat safetensor_format(const SafetensorEntry& entry);
 
 struct CoverageFault {
   std::optional<size_t> range;  // The one at fault, unless it is the file's size.

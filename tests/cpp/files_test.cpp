@@ -115,7 +115,7 @@ TEST(Npy, MutatedHeadersAndElementsDecodeOrAreRefused) {
     std::vector text(kHeader.begin(), kHeader.end() - (round % 8 == 0 ? random() % 50 : 0));
     text[random() % text.size()] = kLetters[random() % kLetters.size()];
     try {
-      const StoredFormat format = parse_npy_header({text.data(), text.size()});
+      const ElementFormat format = parse_npy_header({text.data(), text.size()});
       const Tensor bytes = Tensor::empty(DType::UInt8, {checked_count(format.shape) * format.item_bytes()});
       for (std::byte& byte : byte_span(bytes))
         byte = static_cast<std::byte>(random() % 8 == 0 ? random() % 2 : 0);

@@ -10,7 +10,7 @@ namespace {
 
 using namespace io;
 
-StoredFormat read_format(const Value& format) {
+ElementFormat read_format(const Value& format) {
   return {.dtype = format["dtype"].dtype(),
           .shape = format["shape"].shape(),
           .is_column_major = format["isColumnMajor"].boolean(false),
@@ -28,7 +28,9 @@ void bind_decode_file_elements(Call& call) {
   call.give(decode_file_elements(call.arg(0, "bytes").target(), read_format(call.arg(1, "the format"))));
 }
 
-void bind_encode_file_elements(Call& call) { call.give(encode_file_elements(call.arg(0, "the value").tensor()).bytes); }
+void bind_encode_file_elements(Call& call) {
+  call.give(encode_file_elements(call.arg(0, "the value").tensor()).bytes);
+}
 
 // Gives nothing for bytes that are not UTF-8.
 void bind_decode_text(Call& call) {
@@ -66,7 +68,7 @@ std::span<const std::byte> bytes_argument(const Call& call) {
 }
 
 // What is false or zero is left out.
-void give_format(Call& call, const StoredFormat& format) {
+void give_format(Call& call, const ElementFormat& format) {
   const Record record = call.give_record();
   record["dtype"].give_string(name_of(format.dtype));
   record["shape"].give(format.shape);
@@ -85,8 +87,8 @@ void give_header_place(Call& call, const HeaderPlace& place) {
 
 EMSCRIPTEN_BINDINGS(elements) {
   expose<bind_empty_bytes>("emptyBytes");
-  expose<bind_decode_file_elements>("decodeStored");
-  expose<bind_encode_file_elements>("encodeStored");
+  expose<bind_decode_file_elements>("decodeFileElements");
+  expose<bind_encode_file_elements>("encodeFileElements");
   expose<bind_decode_text>("decodeText");
   expose<bind_encode_text>("encodeText");
   expose<bind_crc32>("crc32");

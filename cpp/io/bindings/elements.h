@@ -10,7 +10,7 @@ namespace tensorlane::bindings {
 // The first argument. It is borrowed from the call, and so outlives the tensor that array() returns.
 std::span<const std::byte> bytes_argument(const Call& call);
 
-void give_format(Call& call, const io::StoredFormat& format);
+void give_format(Call& call, const io::ElementFormat& format);
 void give_header_place(Call& call, const io::HeaderPlace& place);
 
 }  // namespace tensorlane::bindings

@@ -13,7 +13,7 @@ void bind_locate_header(Call& call) {
 
 // The arguments are the header's text, and the number of bytes that follow it.
 void bind_parse_header(Call& call) {
-  const StoredFormat format = parse_npy_header(as_text(bytes_argument(call)));
+  const ElementFormat format = parse_npy_header(as_text(bytes_argument(call)));
   require_npy_elements(format, call.arg(1, "size").integer());
   give_format(call, format);
 }

@@ -3,7 +3,7 @@ import type { Tensor } from '../runtime/handle.js';
 import { readOptions } from './options.js';
 import { quoted, refuseArgument } from './refusals.js';
 import type { Source } from './source.js';
-import { readStored, type StoredRange } from './file-elements.js';
+import { readFileElements, type ElementsInFile } from './file-elements.js';
 import { readKeys, type ReadOptions } from './watcher.js';
 
 /** An open .npz or safetensors file. It holds its source and no tensor, so there is nothing to dispose. */
@@ -19,9 +19,9 @@ export interface TensorArchive {
 }
 
 /** Tells where a member's elements are, or throws why it cannot be read. `op` starts the messages about it. */
-export type Member = () => { op: string; source: Source; range: StoredRange };
+export type Member = () => { op: string; source: Source; range: ElementsInFile };
 
-export function infoOf({ format: { dtype, shape } }: StoredRange): TensorInfo {
+export function infoOf({ format: { dtype, shape } }: ElementsInFile): TensorInfo {
   return new TensorInfo({ dtype, shape });
 }
 
@@ -47,7 +47,7 @@ export function archiveOf(
     async read(name: string, options?: ReadOptions) {
       const given = readOptions(op, options, readKeys);
       const member = find(name);
-      return readStored(member.op, member.source, member.range, { ...defaults, ...given });
+      return readFileElements(member.op, member.source, member.range, { ...defaults, ...given });
     },
   });
 }

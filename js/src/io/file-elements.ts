@@ -8,17 +8,16 @@ import { piecesOf } from './bytes.js';
 import type { Source } from './source.js';
 import { type ReadOptions, Watcher } from './watcher.js';
 
-/** A C++ StoredFormat. It has more fields, which only C++ reads. */
-export interface StoredFormat {
+/** A C++ ElementFormat. It has more fields, which only C++ reads. */
+export interface ElementFormat {
   dtype: DType;
   shape: number[];
 }
 
-/** Elements in a file. */
-export interface StoredRange {
+export interface ElementsInFile {
   start: number;
   end: number;
-  format: StoredFormat;
+  format: ElementFormat;
 }
 
 /** The bytes of a tensor's storage, wherever they are now. Valid until the next call into C++. */
@@ -33,20 +32,20 @@ function put(op: string, bytes: Tensor, at: number, chunk: Uint8Array): void {
   else copyIn(address + at, chunk);
 }
 
-export function decodeStored(op: string, elements: Uint8Array, format: StoredFormat): Tensor {
+export function decodeFileElements(op: string, elements: Uint8Array, format: ElementFormat): Tensor {
   const bytes = callAs<Tensor>(op, 'emptyBytes', elements.length);
   try {
     put(op, bytes, 0, elements);
-    return callAs(op, 'decodeStored', bytes, format);
+    return callAs(op, 'decodeFileElements', bytes, format);
   } finally {
     bytes.dispose();
   }
 }
 
-export async function readStored(
+export async function readFileElements(
   op: string,
   source: Source,
-  { start, end, format }: StoredRange,
+  { start, end, format }: ElementsInFile,
   options: ReadOptions,
 ): Promise<Tensor> {
   const watcher = new Watcher(options, end - start);
@@ -60,7 +59,7 @@ export async function readStored(
       at += chunk.length;
       await watcher.advance(chunk.length);
     }
-    return callAs(op, 'decodeStored', bytes, format);
+    return callAs(op, 'decodeFileElements', bytes, format);
   } finally {
     bytes.dispose();
   }
@@ -70,7 +69,7 @@ const stageBytes = 2 ** 15;
 let stage: Uint8Array | undefined;
 
 /** Copies the uint8 tensor that C++ encoded into a file. */
-export function writeStored(op: string, bytes: Tensor, file: Uint8Array, at: number): void {
+export function writeFileElements(op: string, bytes: Tensor, file: Uint8Array, at: number): void {
   const [, , offset] = internals.layout(bytes, op);
   const elements = storageOf(op, bytes).subarray(offset, offset + bytes.size);
   const skew = elements.byteOffset % 8;

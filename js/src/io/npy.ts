@@ -9,11 +9,11 @@ import { readOptions } from './options.js';
 import { locateHeader } from './header.js';
 import { type FileSource, openSource, readRange, type Source } from './source.js';
 import {
-  decodeStored,
-  readStored,
-  type StoredFormat,
-  type StoredRange,
-  writeStored,
+  decodeFileElements,
+  readFileElements,
+  type ElementFormat,
+  type ElementsInFile,
+  writeFileElements,
 } from './file-elements.js';
 import { readKeys, type ReadOptions } from './watcher.js';
 
@@ -46,11 +46,15 @@ const locate = (op: string, file: Uint8Array, size: number, { maxHeaderBytes }: 
   );
 
 /** @internal */
-export async function readNpyHeader(op: string, source: Source, options: NpyOptions): Promise<StoredRange> {
+export async function readNpyHeader(
+  op: string,
+  source: Source,
+  options: NpyOptions,
+): Promise<ElementsInFile> {
   let head = await readRange(op, source, 0, usualHeaderEnd);
   const { start, end } = locate(op, head, source.size, options);
   if (end > head.length) head = await readRange(op, source, 0, end);
-  const format = callAs<StoredFormat>(op, 'parseNpyHeader', head.subarray(start, end), source.size - end);
+  const format = callAs<ElementFormat>(op, 'parseNpyHeader', head.subarray(start, end), source.size - end);
   return { start: end, end: source.size, format };
 }
 
@@ -60,7 +64,7 @@ export function encodeNpy(op: string, t: Tensor): Uint8Array<ArrayBuffer> {
   try {
     const file = newBytes(op, header.length + elements.size);
     file.set(header);
-    writeStored(op, elements, file, header.length);
+    writeFileElements(op, elements, file, header.length);
     return file;
   } finally {
     elements.dispose();
@@ -76,8 +80,8 @@ export function readNpy(bytes: Bytes, options?: NpyOptions): Tensor {
   const given = readOptions(op, options, ['maxHeaderBytes']);
   const file = bytesOf(op, 'the file', bytes);
   const { start, end } = locate(op, file, file.length, given);
-  const format = callAs<StoredFormat>(op, 'parseNpyHeader', file.subarray(start, end), file.length - end);
-  return decodeStored(op, file.subarray(end), format);
+  const format = callAs<ElementFormat>(op, 'parseNpyHeader', file.subarray(start, end), file.length - end);
+  return decodeFileElements(op, file.subarray(end), format);
 }
 
 /**
@@ -97,7 +101,7 @@ export async function openNpy(file: FileSource, options?: NpyOptions & ReadOptio
   return Object.freeze({
     info: infoOf(range),
     read: async (given?: ReadOptions) =>
-      readStored(op, source, range, { ...defaults, ...readOptions(op, given, readKeys) }),
+      readFileElements(op, source, range, { ...defaults, ...readOptions(op, given, readKeys) }),
   });
 }
 

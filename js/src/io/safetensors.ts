@@ -6,7 +6,7 @@ import { tagOf } from '../runtime/typed-arrays.js';
 import { archiveOf, type Member, type TensorArchive } from './archive.js';
 import { decodeText, newBytes } from './bytes.js';
 import { callAs } from './call.js';
-import { type StoredFormat, writeStored } from './file-elements.js';
+import { type ElementFormat, writeFileElements } from './file-elements.js';
 import { locateHeader } from './header.js';
 import { headBytes } from './lookalike.js';
 import { isText, type Named, namedEntries } from './named.js';
@@ -78,7 +78,7 @@ function memberOf(
   { dtype, shape, data_offsets: offsets }: Entry,
 ): Member {
   return () => {
-    const format = callAs<StoredFormat>(op, 'safetensorFormat', dtype, shape, offsets);
+    const format = callAs<ElementFormat>(op, 'safetensorFormat', dtype, shape, offsets);
     return { op, source, range: { start: dataStart + offsets[0], end: dataStart + offsets[1], format } };
   };
 }
@@ -160,8 +160,8 @@ export function writeSafetensors<Keys extends object>(
   const file = newBytes(op, start.length + dataBytes);
   file.set(start);
   for (const { about, t, entry } of items) {
-    const elements = callAs<Tensor>(about, 'encodeStored', t);
-    writeStored(about, elements, file, start.length + entry.data_offsets[0]);
+    const elements = callAs<Tensor>(about, 'encodeFileElements', t);
+    writeFileElements(about, elements, file, start.length + entry.data_offsets[0]);
     elements.dispose();
   }
   return file;
