@@ -1,5 +1,6 @@
 export * from './runtime/index.js';
 export * from './tensor/index.js';
 export * from './interop/index.js';
+export * from './files/index.js';
 export * from './io/index.js';
 export * from './vision/index.js';

@@ -23,7 +23,7 @@ const SECTIONS = Object.entries({
   'Regions and polygons': /^vision\/(regions|polygons)$/,
   'Blurs and morphology': /^vision\/filters$/,
   Images: /^vision\//,
-  Files: /^io\//,
+  Files: /^(io|files)\//,
   'Runtimes and workers': /^interop\/|^tensor\/methods\/message$/,
   'Layout without data': /^tensor\/(info|storage-options)$/,
   Errors: /^runtime\/errors$/,

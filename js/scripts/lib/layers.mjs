@@ -6,7 +6,10 @@ import { families } from './families.mjs';
 import { inRoot } from './paths.mjs';
 
 /** Lowest first. Every other folder is a family, which may use all of these and which nothing else may use. */
-const SHARED = { cpp: ['core', 'kernels', 'ops', 'bindings'], js: ['generated', 'runtime', 'tensor'] };
+const SHARED = {
+  cpp: ['core', 'kernels', 'ops', 'bindings'],
+  js: ['generated', 'runtime', 'tensor', 'files'],
+};
 
 /** @typedef {{ family?: string, layer: number }} Place */
 

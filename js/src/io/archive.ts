@@ -1,10 +1,10 @@
 import { TensorInfo } from '../tensor/info.js';
 import type { Tensor } from '../runtime/handle.js';
 import { readOptions } from './options.js';
-import { quoted, refuseArgument } from './refusals.js';
-import type { Source } from './source.js';
+import { quoted, refuseArgument } from '../files/refusals.js';
+import type { Source } from '../files/source.js';
 import { readFileElements, type ElementsInFile } from './file-elements.js';
-import { readKeys, type ReadOptions } from './watcher.js';
+import { readKeys, type ReadOptions } from '../files/watcher.js';
 
 /** An open .npz or safetensors file. It holds its source and no tensor, so there is nothing to dispose. */
 export interface TensorArchive {

@@ -11,9 +11,9 @@ import { defineDisposal, type Freeable } from '../runtime/disposal.js';
 import { dtypeId, dtypeRow, isBuffer, tagOf } from '../runtime/typed-arrays.js';
 import { scope } from '../runtime/scope.js';
 import { internals, type Tensor } from '../runtime/handle.js';
-import { type Bytes, bytesOf } from './bytes.js';
+import { type Bytes, bytesOf } from '../files/bytes.js';
 import { namedEntries, isText, type Named } from './named.js';
-import { quoted, refuseArgument } from './refusals.js';
+import { quoted, refuseArgument } from '../files/refusals.js';
 import { refuseOther } from './lookalike.js';
 
 /** What one feature of an Example holds. A `TensorInfo` will do. */

@@ -4,9 +4,9 @@ import type { DType } from '../runtime/dtypes.js';
 import { callAs } from './call.js';
 import { copyIn, heapBytesAt } from '../runtime/heap.js';
 import { internals, type Tensor } from '../runtime/handle.js';
-import { piecesOf } from './bytes.js';
-import type { Source } from './source.js';
-import { type ReadOptions, Watcher } from './watcher.js';
+import { piecesOf } from '../files/bytes.js';
+import type { Source } from '../files/source.js';
+import { type ReadOptions, Watcher } from '../files/watcher.js';
 
 /** A C++ ElementFormat. It has more fields, which only C++ reads. */
 export interface ElementFormat {

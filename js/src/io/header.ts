@@ -1,6 +1,6 @@
 import { callAs } from './call.js';
 import { refuseOther } from './lookalike.js';
-import { checkLimit } from './refusals.js';
+import { checkLimit } from '../files/refusals.js';
 
 const formats = { locateNpyHeader: 'a .npy file', locateSafetensorsHeader: 'a safetensors file' };
 

@@ -1,11 +1,8 @@
 export type { TensorArchive } from './archive.js';
-export type { Bytes } from './bytes.js';
 export type { Named } from './named.js';
 export * from './example.js';
 export type { Compression } from './inflate.js';
 export { type NpyFile, type NpyOptions, openNpy, readNpy, writeNpy } from './npy.js';
 export * from './npz.js';
 export * from './safetensors.js';
-export type { ByteStream, FileHandleLike, FileSource } from './source.js';
 export * from './tfrecord.js';
-export type { ReadOptions, ReadProgress } from './watcher.js';

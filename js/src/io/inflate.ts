@@ -11,7 +11,7 @@ import {
   zlibInflateReset,
   ZStream,
 } from './libraries/inflate.js';
-import { pieceBytes } from './bytes.js';
+import { pieceBytes } from '../files/bytes.js';
 
 /** How a TFRecord file is compressed: TensorFlow's `'GZIP'` or `'ZLIB'`. */
 export type Compression = 'gzip' | 'zlib';

@@ -1,34 +1,13 @@
 // Says what a file of the wrong format probably is.
 
 import { callAs } from './call.js';
-import { latin1 } from './bytes.js';
-import { refuseFormat } from './refusals.js';
-
-/* eslint-disable no-control-regex -- Signatures are binary. */
-const signatures: [RegExp, string][] = [
-  [/^(\xEF\xBB\xBF)?\s*<[!?a-z][\s\w-]{2}/i, 'HTML or XML, such as an error page; check its URL'],
-  [/^version http/, 'a Git LFS pointer; fetch the real file with git lfs pull'],
-  [/^\x93NUMPY/, 'a .npy file; use readNpy() or openNpy()'],
-  [/^PK(\x03\x04|\x05\x06)/, 'a zip archive, such as a .npz file or a PyTorch checkpoint'],
-  [/^.{4}\0{4}\{\s*["}]/s, 'a safetensors file; use openSafetensors()'],
-  [/^\s*[{[]\s*["{[]/, 'JSON'],
-  [/^\x1F\x8B/, 'gzip data'],
-  [/^x[\x01\x5E\x9C\xDA]/, 'zlib data'],
-  [/^GGUF/, 'a GGUF file'],
-  [/^\x89HDF/, 'an HDF5 file'],
-  [/^\x80[\x02-\x05][\x8A\x95(\]c}]/, 'a Python pickle, which is never run'],
-];
-
-/** Enough of a file's start to tell what it is. */
-export const headBytes = 64;
+import { formatBySignature } from '../files/signatures.js';
+import { refuseFormat } from '../files/refusals.js';
 
 /** What a file that starts with these bytes looks like, if anything. */
 export function lookalike(op: string, head: Uint8Array): string | undefined {
-  if (head.length === 0) return 'an empty file';
   const { nextLength } = callAs<{ nextLength?: number }>(op, 'scanRecords', head.subarray(0, 12), 0);
-  if (nextLength !== undefined) return 'a TFRecord file; use readTFRecords()';
-  const text = latin1(head.subarray(0, headBytes));
-  return signatures.find(([signature]) => signature.test(text))?.[1];
+  return nextLength === undefined ? formatBySignature(head) : 'a TFRecord file; use readTFRecords()';
 }
 
 /** Refuses a file that is not `expected`, saying what it looks like, or else `cause`. */

@@ -1,6 +1,6 @@
 import type { Freeable } from '../runtime/disposal.js';
 import { tagOf } from '../runtime/typed-arrays.js';
-import { refuseArgument } from './refusals.js';
+import { refuseArgument } from '../files/refusals.js';
 
 /**
  * Values by name: a plain object or a `Map`. `Keys` is inferred from the argument, so that an interface or a decoded

@@ -4,10 +4,10 @@ import type { TensorInfo } from '../tensor/info.js';
 import { callAs } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 import { infoOf } from './archive.js';
-import { type Bytes, bytesOf, newBytes } from './bytes.js';
+import { type Bytes, bytesOf, newBytes } from '../files/bytes.js';
 import { readOptions } from './options.js';
 import { locateHeader } from './header.js';
-import { type FileSource, openSource, readRange, type Source } from './source.js';
+import { type FileSource, openSource, readRange, type Source } from '../files/source.js';
 import {
   decodeFileElements,
   readFileElements,
@@ -15,7 +15,7 @@ import {
   type ElementsInFile,
   writeFileElements,
 } from './file-elements.js';
-import { readKeys, type ReadOptions } from './watcher.js';
+import { readKeys, type ReadOptions } from '../files/watcher.js';
 
 /** Options of `readNpy`. */
 export interface NpyOptions {

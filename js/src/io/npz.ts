@@ -5,10 +5,10 @@ import type { Tensor } from '../runtime/handle.js';
 import { archiveOf, type Member, type TensorArchive } from './archive.js';
 import { namedEntries, type Named } from './named.js';
 import { readOptions } from './options.js';
-import { quoted, refuseArgument } from './refusals.js';
+import { quoted, refuseArgument } from '../files/refusals.js';
 import { encodeNpy, readNpyHeader } from './npy.js';
-import { type FileSource, openSource } from './source.js';
-import { readKeys, type ReadOptions, Watcher } from './watcher.js';
+import { type FileSource, openSource } from '../files/source.js';
+import { readKeys, type ReadOptions, Watcher } from '../files/watcher.js';
 import { openEntry, readDirectory } from './zip-reader.js';
 import { writeZip } from './zip-writer.js';
 

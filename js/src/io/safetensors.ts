@@ -4,16 +4,17 @@ import { TensorError } from '../runtime/errors.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 import { tagOf } from '../runtime/typed-arrays.js';
 import { archiveOf, type Member, type TensorArchive } from './archive.js';
-import { decodeText, newBytes } from './bytes.js';
+import { newBytes } from '../files/bytes.js';
+import { decodeText } from './encodings.js';
 import { callAs } from './call.js';
 import { type ElementFormat, writeFileElements } from './file-elements.js';
 import { locateHeader } from './header.js';
-import { headBytes } from './lookalike.js';
+import { headBytes } from '../files/signatures.js';
 import { isText, type Named, namedEntries } from './named.js';
 import { readOptions } from './options.js';
-import { quoted, refuseArgument, refuseFormat } from './refusals.js';
-import { type FileSource, openSource, readRange, type Source } from './source.js';
-import { readKeys, type ReadOptions } from './watcher.js';
+import { quoted, refuseArgument, refuseFormat } from '../files/refusals.js';
+import { type FileSource, openSource, readRange, type Source } from '../files/source.js';
+import { readKeys, type ReadOptions } from '../files/watcher.js';
 
 /** Options of `openSafetensors`. */
 export interface OpenSafetensorsOptions extends ReadOptions {

@@ -1,12 +1,14 @@
 // TFRecord files as streams. C++ frames and checks the records, many in one call.
 
 import { callAs } from './call.js';
-import { ByteQueue, type Bytes, bytesOf, isBytes, pieceBytes, piecesOf } from './bytes.js';
-import { can, readOptions } from './options.js';
-import { checkLimit, refuseArgument, refuseFormat } from './refusals.js';
+import { ByteQueue, type Bytes, bytesOf, isBytes, pieceBytes, piecesOf } from '../files/bytes.js';
+import { readOptions } from './options.js';
+import { can } from '../files/options.js';
+import { checkLimit, refuseArgument, refuseFormat } from '../files/refusals.js';
 import { type Compression, inflate } from './inflate.js';
 import { Gzip, Zlib } from './libraries/deflate.js';
-import { headBytes, lookalike } from './lookalike.js';
+import { lookalike } from './lookalike.js';
+import { headBytes } from '../files/signatures.js';
 import {
   abandon,
   type ByteStream,
@@ -17,8 +19,8 @@ import {
   isNodeStream,
   iteratorOf,
   openSource,
-} from './source.js';
-import { readKeys, type ReadOptions, Watcher } from './watcher.js';
+} from '../files/source.js';
+import { readKeys, type ReadOptions, Watcher } from '../files/watcher.js';
 
 /** Options of `writeTFRecords`. */
 export interface WriteTFRecordsOptions {

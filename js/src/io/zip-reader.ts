@@ -1,11 +1,13 @@
 // Reads a zip archive by ranges: the directory at its end first, then one member at a time.
 
 import { TensorError } from '../runtime/errors.js';
-import { crc32, decodeText, dataViewOf, latin1, uint64At } from './bytes.js';
-import { checkLimit, refuseFormat } from './refusals.js';
+import { dataViewOf, latin1, uint64At } from '../files/bytes.js';
+import { crc32, decodeText } from './encodings.js';
+import { checkLimit, refuseFormat } from '../files/refusals.js';
 import { inflate, mostInflation } from './inflate.js';
-import { headBytes, lookalike, refuseOther } from './lookalike.js';
-import { readRange, type Source } from './source.js';
+import { lookalike, refuseOther } from './lookalike.js';
+import { headBytes } from '../files/signatures.js';
+import { readRange, type Source } from '../files/source.js';
 import { fixedBytes, Method, overflow32, Signature } from './zip-records.js';
 
 export interface ZipEntry {

@@ -1,7 +1,8 @@
 // Writes a zip archive in memory. fflate's own writer has no Zip64, so it stops at 65,535 members.
 
 import { TensorError } from '../runtime/errors.js';
-import { crc32, dataViewOf, encodeText, joinBytes } from './bytes.js';
+import { dataViewOf, joinBytes } from '../files/bytes.js';
+import { crc32, encodeText } from './encodings.js';
 import { deflateSync } from './libraries/deflate.js';
 import { Method, overflow16, overflow32, Signature } from './zip-records.js';
 

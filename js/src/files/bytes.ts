@@ -1,8 +1,7 @@
-// What the formats share for handling bytes and the text in them.
+// What the formats share for handling bytes.
 
 import { TensorError } from '../runtime/errors.js';
 import { ArrayArgument } from '../runtime/arguments.js';
-import { callAs } from './call.js';
 import { isBuffer } from '../runtime/typed-arrays.js';
 import { refuseArgument } from './refusals.js';
 
@@ -49,12 +48,6 @@ export function* piecesOf(bytes: Uint8Array, size = pieceBytes): Generator<Uint8
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
 
-/** Continues the CRC-32 `sum` over more bytes. */
-export function crc32(op: string, bytes: Uint8Array, sum: number): number {
-  for (const piece of piecesOf(bytes)) sum = callAs(op, 'crc32', piece, sum);
-  return sum;
-}
-
 /** Bytes that wait for more to join them. It copies what it takes, as a stream may reuse its chunks. */
 export class ByteQueue {
   #room: Uint8Array = new Uint8Array(0);
@@ -84,9 +77,3 @@ export class ByteQueue {
 /** The bytes as one character each, to compare with signatures. */
 export const latin1 = (bytes: Uint8Array): string =>
   Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
-
-/** The text of UTF-8 bytes, or nothing if they are not that. */
-export const decodeText = (op: string, bytes: Uint8Array): string | undefined =>
-  callAs(op, 'decodeText', bytes);
-
-export const encodeText = (op: string, text: string): Uint8Array => callAs(op, 'encodeText', text);
