@@ -1,9 +1,13 @@
-// Drives the machine's own Chromium and Firefox from Jest. `npm test` finds them and passes their paths.
+// Drives the machine's own Chromium, Firefox and WebKitGTK from Jest. `npm test` finds them and passes their paths.
 const { dirname, join } = require('node:path');
 const playwright = require('playwright-core');
 const { serve } = require('./server.js');
+const { launchWebKit } = require('./webkit.js');
 
+/** Those whose pages are Playwright's, with locators and input. */
 const BROWSERS = ['chromium', 'firefox'];
+/** For tests that only `evaluate`. WebKitGTK exists on Linux alone. */
+const ENGINES = process.platform === 'linux' ? [...BROWSERS, 'webkit'] : BROWSERS;
 
 /** A page that has the built package as the global `tl`. Its script is a file, so it works under a CSP. */
 const LIBRARY_PAGE = {
@@ -16,6 +20,7 @@ function launch(name, { args = [], ...options }) {
   const executablePath = process.env[variable];
   if (!executablePath)
     throw new Error(`Run this file with npm test, or set ${variable} to the path of ${name}.`);
+  if (name === 'webkit') return launchWebKit(executablePath, options);
   // Playwright drives an unpatched Firefox through WebDriver BiDi, which this channel selects.
   const specific =
     name === 'firefox'
@@ -41,7 +46,7 @@ function firstProblem(page, origin, expectedErrors) {
 
 /**
  * Keeps a browser open for the tests of the enclosing file or `describe` block.
- * @param {'chromium' | 'firefox'} name
+ * @param {'chromium' | 'firefox' | 'webkit'} name
  * @param {import('playwright-core').LaunchOptions} [launchOptions]
  */
 function useBrowser(name, launchOptions = {}) {
@@ -56,6 +61,7 @@ function useBrowser(name, launchOptions = {}) {
    * are Playwright's for a context, and `expectedErrors`, a pattern for errors that are no problem.
    */
   async function visit(url, use, { expectedErrors, ...contextOptions } = {}) {
+    if (name === 'webkit') return browser.visit(url, use);
     const context = await browser.newContext(contextOptions);
     try {
       const page = await context.newPage();
@@ -93,4 +99,4 @@ function useBrowser(name, launchOptions = {}) {
   return { visit, withPage, evaluate };
 }
 
-module.exports = { BROWSERS, useBrowser };
+module.exports = { BROWSERS, ENGINES, useBrowser };

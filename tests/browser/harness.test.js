@@ -1,5 +1,5 @@
 // The other browser tests rely on the harness to notice what goes wrong in a page.
-const { BROWSERS, useBrowser } = require('./harness.js');
+const { BROWSERS, ENGINES, useBrowser } = require('./harness.js');
 const { serve } = require('./server.js');
 
 describe.each(BROWSERS)('the harness in %s', (name) => {
@@ -19,8 +19,22 @@ describe.each(BROWSERS)('the harness in %s', (name) => {
     const visit = browser.evaluate(request, `${other.origin}/file`).finally(other.close);
     await expect(visit).rejects.toThrow(`Request to ${other.origin}/file`);
   });
+});
 
-  test.each([false, true])('gives a page the library, with isolated: %s', async (isolated) => {
+describe.each(ENGINES)('a function evaluated in %s', (name) => {
+  const browser = useBrowser(name);
+
+  test('fails if it throws', async () => {
+    const rejects = () => Promise.reject(new Error('trouble'));
+    await expect(browser.evaluate(rejects)).rejects.toThrow('trouble');
+  });
+
+  test('fails on a console error', async () => {
+    const logs = () => new Promise(() => console.error('trouble'));
+    await expect(browser.evaluate(logs)).rejects.toThrow('Console error: trouble');
+  });
+
+  test.each([false, true])('has the library, with isolated: %s', async (isolated) => {
     const seen = await browser.evaluate(() => [typeof tl, crossOriginIsolated], undefined, { isolated });
     expect(seen).toEqual(['object', isolated]);
   });

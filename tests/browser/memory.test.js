@@ -1,6 +1,6 @@
-const { BROWSERS, useBrowser } = require('./harness.js');
+const { ENGINES, useBrowser } = require('./harness.js');
 
-describe.each(BROWSERS)('in %s', (name) => {
+describe.each(ENGINES)('in %s', (name) => {
   const browser = useBrowser(name);
 
   test('data survives growth, without cross-origin isolation', async () => {

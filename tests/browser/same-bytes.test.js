@@ -1,4 +1,4 @@
-const { BROWSERS, useBrowser } = require('./harness.js');
+const { ENGINES, useBrowser } = require('./harness.js');
 
 let inNode;
 beforeAll(async () => {
@@ -6,7 +6,7 @@ beforeAll(async () => {
   inNode = await runSuite(require('tensorlane'));
 });
 
-describe.each(BROWSERS)('%s', (name) => {
+describe.each(ENGINES)('%s', (name) => {
   const browser = useBrowser(name);
 
   test("gives Node's bytes for every op", async () => {
