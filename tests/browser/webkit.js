@@ -62,6 +62,9 @@ async function launchWebKit(driverPath, { env }) {
     }
     try {
       await send('POST', `${session}/url`, { url });
+      // The driver may answer before the page has loaded.
+      const loaded = { script: "return origin !== 'null' && document.readyState === 'complete'", args: [] };
+      while (!(await send('POST', `${session}/execute/sync`, loaded))) await sleep(20);
       return await use({ evaluate });
     } finally {
       await send('DELETE', session);
@@ -73,7 +76,7 @@ async function launchWebKit(driverPath, { env }) {
     await exited;
   }
 
-  return { visit, close, processGroup: driver.pid };
+  return { visit, close };
 }
 
 module.exports = { launchWebKit };
