@@ -42,7 +42,10 @@ function(add_core flavour)
     # The caller hands over the instance and the memory, so the loader needs nothing from its host.
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sWASM_ASYNC_COMPILATION=0 -sFILESYSTEM=0
     -sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm
-    -sIMPORTED_MEMORY -sINITIAL_MEMORY=2MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB
+    -sIMPORTED_MEMORY -sINITIAL_MEMORY=2MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
+    # The stack comes first, so that it overflows past address 0, which traps, and not into static data. That
+    # then stays below 1 MiB, where an address takes three bytes of code. The largest frames take a quarter of it.
+    -Wl,--stack-first -sSTACK_SIZE=786432
     -sMALLOC=dlmalloc -sABORTING_MALLOC=0
     # js/scripts/lib/split-wasm.mjs finds each function in the objects by its name, and parts fill the table.
     --profiling-funcs -Wl,--no-demangle -sALLOW_TABLE_GROWTH

@@ -3,8 +3,10 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "core/error.h"
+#include "kernels/threads/pool.h"
 #include "ops/copy.h"
 
 namespace tensorlane::bindings {
@@ -21,6 +23,7 @@ constinit std::vector<Storage> handed_over;
 constinit std::array<char, 768> error_text{};
 constinit size_t error_length = 0;
 constinit ErrorCode error_code{};
+constinit bool has_lost_work = false;
 
 Slot slot_of(const void* address) { return static_cast<Slot>(reinterpret_cast<uintptr_t>(address)); }
 
@@ -161,6 +164,9 @@ uint32_t dispatch(Handler handler) {
     results[0] = static_cast<Slot>(results.size());
   } catch (const Error& error) {
     return record_error(error.code(), error.what());
+  } catch (const kernels::LostWork&) {
+    has_lost_work = true;
+    return record_error({}, "");
   } catch (const std::exception&) {
     // The standard library throws only for want of room: bad_alloc, or length_error.
     return record_error(ErrorCode::OutOfMemory, "out of memory");
@@ -175,6 +181,8 @@ uint32_t resize_tape(uint32_t slots) {
   if (resized != nullptr) arguments = static_cast<Slot*>(resized);
   return reinterpret_cast<uintptr_t>(resized);
 }
+
+bool take_lost_work() { return std::exchange(has_lost_work, false); }
 
 ErrorCode last_error_code() { return error_code; }
 

@@ -75,6 +75,9 @@ void expose(const char* name) {
 // room.
 uint32_t resize_tape(uint32_t slots);
 
+// Whether the last call failed because a worker did. It then has no error, and asking forgets it.
+bool take_lost_work();
+
 // The error of the last call that failed. Its message is cut to a fixed room, so that recording it cannot
 // fail.
 ErrorCode last_error_code();

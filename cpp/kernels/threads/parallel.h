@@ -8,28 +8,13 @@ namespace tensorlane::kernels {
 // The most threads that can take part in a parallel_for, the caller included. Size scratch by it.
 int thread_count();
 
-// Lets up to `count` - 1 threads that are in serve() join later calls. Not to be called while an op runs.
-void set_thread_count(int count);
-
-// The life of a worker: takes part in each parallel_for and sleeps between them. It returns true when it is
-// dismissed, and false when the caller has more parts of the program than the worker's `parts`.
-bool serve(const std::atomic<int32_t>& dismissed, int parts = 0);
-void dismiss(std::atomic<int32_t>& dismissed);
-
-// In wasm, each thread must instantiate a family's code for itself. From now on a task may need so many of
-// them. Not to be called while an op runs.
-void set_part_count(int parts);
-
-// For tests: the workers that are asleep, and the chunks that workers have ever run.
-int sleeping_workers();
-uint32_t shared_chunks();
-
 using RangeTask = void (*)(const void* context, int64_t begin, int64_t end, int thread);
 void run_in_parallel(int64_t count, int64_t grain, RangeTask task, const void* context);
 
 // Calls task(begin, end, thread) on disjoint ranges that cover [0, count), and returns when all are done.
 // `thread` is below thread_count() and picks the task's scratch. How the range is cut depends on the number
 // of threads, so no result may depend on it. A task must not allocate, throw or use thread-local storage.
+// If a worker fails in one, this throws LostWork (pool.h) once no other thread is in the task.
 // `grain` is the fewest items that are worth handing to another thread: see grain_for().
 template <class Task>
 void parallel_for(int64_t count, int64_t grain, const Task& task) {

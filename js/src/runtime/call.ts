@@ -3,50 +3,76 @@
 import { TensorError } from './errors.js';
 import { errorCodes, type PartBindings } from '../generated/tables.js';
 import { type Argument, readArgument } from './arguments.js';
-import { spillAllBut, trim } from './cache.js';
+import { cache } from './cache.js';
 import { type CoreBinding, runtime, type TapeBinding } from './module.js';
 import { loadPart, type Part } from './parts.js';
+import { protect } from './protect.js';
 import { outOfMemory } from './storage.js';
 import { readResult } from './tape-reader.js';
-import { collectWrites, currentCall, releaseArguments, writeArguments } from './tape-writer.js';
+import { collectWrites, currentCall, hasTarget, releaseArguments, writeArguments } from './tape-writer.js';
 import { readUtf8 } from './text.js';
 
-/** An op allocates before its first write, so one that found no room can be run again. */
-function retryOrThrow(op: string, binding: TapeBinding): number {
+/** Set while there are workers. It ends them all, after one has failed in a task. */
+export const pool: { abandon?: () => void } = {};
+
+/** The call failed, but changed nothing, and will work now. */
+const again = Symbol();
+
+function refuseOrRetry(op: string, binding: TapeBinding): number | typeof again {
   const { core } = runtime();
-  for (let isRetry = false; ; isRetry = true) {
+  for (let result = 0; ; result = core[binding]()) {
+    if (result !== 0) return result;
+    if (core.takeLostWork()) {
+      pool.abandon?.();
+      if (!hasTarget()) return again;
+      const outcome = 'so the tensor that it writes to is undefined; later calls run on one thread';
+      throw new TensorError('internal', `${op}: a worker failed during the call, ${outcome}`);
+    }
     const code = errorCodes[core.lastErrorCode()];
     const message = readUtf8(core.lastErrorText(), core.lastErrorLength());
     if (code !== 'out-of-memory') throw new TensorError(code, `${op}: ${message}`);
-    if (isRetry) throw outOfMemory(op, message);
-    spillAllBut(currentCall);
-    const result = core[binding]();
-    if (result !== 0) return result;
+    // An op allocates before its first write, so one that found no room can be run again.
+    if (!cache.makeRoom(currentCall)) throw outOfMemory(op, message);
   }
 }
 
+function endCall(): void {
+  releaseArguments();
+  cache.trim(currentCall);
+}
+
 function attempt(op: string, binding: TapeBinding, values: Argument[]): unknown {
+  let result: unknown = again;
   try {
     writeArguments(op, values);
-    const result = runtime().core[binding]() || retryOrThrow(op, binding);
-    collectWrites();
-    return readResult(op, result);
-  } finally {
-    releaseArguments();
-    trim(currentCall);
+    const address = runtime().core[binding]() || refuseOrRetry(op, binding);
+    if (address !== again) {
+      collectWrites();
+      result = readResult(op, address);
+    }
+  } catch (error) {
+    // After a trap, even to free a block could hang.
+    if (error instanceof TensorError) endCall();
+    throw error;
+  }
+  endCall();
+  return result === again ? attempt(op, binding, values) : result;
+}
+
+function attemptInAnyRoom(op: string, binding: TapeBinding, values: Argument[]): unknown {
+  try {
+    return attempt(op, binding, values);
+  } catch (error) {
+    // The operands themselves may be what splits the free space. Spilled and copied back, they lie together.
+    const isHeapFull = error instanceof TensorError && error.code === 'out-of-memory';
+    if (!isHeapFull || !cache.spillAll()) throw error;
+    return attempt(op, binding, values);
   }
 }
 
 function invoke(op: string, binding: TapeBinding, values: unknown[]): unknown {
   for (let i = 0; i < values.length; i++) values[i] = readArgument(op, values[i]);
-  try {
-    return attempt(op, binding, values as Argument[]);
-  } catch (error) {
-    // The operands themselves may be what splits the free space. Spilled and copied back, they lie together.
-    const isHeapFull = error instanceof TensorError && error.code === 'out-of-memory';
-    if (!isHeapFull || !spillAllBut()) throw error;
-    return attempt(op, binding, values as Argument[]);
-  }
+  return protect(op, attemptInAnyRoom, binding, values as Argument[]);
 }
 
 /** Calls a binding with the user's arguments as they are. C++ checks them, and errors carry the binding's name. */
@@ -75,6 +101,6 @@ export function callInPart<Family extends keyof PartBindings>(
   binding: PartBindings[Family],
   values: unknown[],
 ): unknown {
-  loadPart(part);
+  loadPart(op, part);
   return invoke(op, binding, values);
 }

@@ -1,11 +1,13 @@
+import type { Cacheable, Queue } from './cache-policy.js';
+
 /**
  * The storage that a tensor and its views share. It is in one of four states:
  * - tiny: in `words`, and staged through the tape for each call;
- * - cached: at `address`, and in the cache's list;
+ * - cached: at `address`, and in one of the cache's queues;
  * - spilled: in `spilled`, where the collector can take it;
  * - pinned: at `address` for good, because typed arrays point at it.
  */
-export class Cell {
+export class Cell implements Cacheable {
   /** It changes only when the text of strings outgrows it. */
   byteLength: number;
   address = 0;
@@ -23,9 +25,13 @@ export class Cell {
   lastCall = 0;
   recordAt = 0;
 
-  /** Neighbours in the cache's list. */
-  older: Cell | undefined = undefined;
-  newer: Cell | undefined = undefined;
+  /** The cache's own. */
+  queue: Queue<this> | undefined = undefined;
+  older: this | undefined = undefined;
+  newer: this | undefined = undefined;
+  usedAt = 0;
+  lease = 0;
+  hasSpilled = false;
 
   constructor(byteLength: number) {
     this.byteLength = byteLength;

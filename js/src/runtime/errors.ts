@@ -1,7 +1,7 @@
 import type { errorCodes } from '../generated/tables.js';
 
 /** The kinds of {@link TensorError}. */
-export type TensorErrorCode = (typeof errorCodes)[number];
+export type TensorErrorCode = (typeof errorCodes)[number] | 'internal';
 
 /** What every refused call throws. The message names the op, what it got and the remedy. */
 export class TensorError extends Error {

@@ -3,7 +3,7 @@ import { shown, TensorError } from './errors.js';
 import type { Cell } from './cell.js';
 import { defineDisposal } from './disposal.js';
 import type { LayoutSlots } from './info-slots.js';
-import { letGo } from './storage.js';
+import { letGo, stopHolding } from './storage.js';
 
 /**
  * What a handle works out only when asked, and then keeps.
@@ -87,13 +87,13 @@ export class Tensor<D extends DType = DType> {
     const cell = this.#cell;
     if (!cell) return;
     this.#scope?.delete(this);
-    this.#cell = this.#scope = this.#memo = undefined;
     letGo(cell);
+    this.#cell = this.#scope = this.#memo = undefined;
   }
 
   /** Spares this handle from every `scope` that is running, and returns it. */
   keep(): this {
-    internals.cell(this, 'keep');
+    stopHolding(internals.cell(this, 'keep'));
     internals.moveToScope(this, undefined);
     return this;
   }

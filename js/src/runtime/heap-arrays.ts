@@ -3,6 +3,7 @@
 import type { AnyTypedArray, DType } from './dtypes.js';
 import type { Cell } from './cell.js';
 import { runtime } from './module.js';
+import { protect } from './protect.js';
 import { pin } from './storage.js';
 import { dtypeId } from './typed-arrays.js';
 
@@ -35,15 +36,14 @@ function tie(array: AnyTypedArray, origin: HeapOrigin): AnyTypedArray {
   return Object.defineProperty(array, 'subarray', { value: subarray, configurable: true, writable: true });
 }
 
-/** Pins a cell, and views some of its bytes. */
-export function heapArray(
-  op: string,
-  origin: HeapOrigin,
-  byteOffset: number,
-  byteLength: number,
-): AnyTypedArray {
+function pinAndView(op: string, origin: HeapOrigin, byteOffset: number, byteLength: number): AnyTypedArray {
   pin(op, origin.cell);
   const array = runtime().core.heapView(dtypeId(origin.dtype), origin.cell.address + byteOffset, byteLength);
   heapBuffers.add(array.buffer);
   return tie(array, origin);
+}
+
+/** Pins a cell, and views some of its bytes. */
+export function heapArray(op: string, origin: HeapOrigin, byteOffset: number, byteLength: number): AnyTypedArray {
+  return protect(op, pinAndView, origin, byteOffset, byteLength);
 }

@@ -1,7 +1,9 @@
 // The two ways in which an existing handle comes to other storage.
 
 import { internals, type Tensor } from './handle.js';
-import { admit, withdraw } from './cache.js';
+import { cache } from './cache.js';
+import type { Cell } from './cell.js';
+import { protect } from './protect.js';
 
 /** Makes this one handle what `changed` is, if a call gave that. Other views stay as they are. */
 export function changeInPlace(op: string, tensor: Tensor, changed: Tensor | undefined): void {
@@ -12,9 +14,7 @@ export function changeInPlace(op: string, tensor: Tensor, changed: Tensor | unde
   internals.rebind(tensor, changed);
 }
 
-/** Gives `tensor` and all its views the bytes of `donor`, which is disposed. Neither may be pinned. */
-export function adoptStorage(op: string, tensor: Tensor, donor: Tensor): void {
-  const cells = [internals.cell(tensor, op), internals.cell(donor, op)];
+function swapContents(_op: string, cells: Cell[]): void {
   const contents = cells.map(({ byteLength, address, words, spilled }) => ({
     byteLength,
     address,
@@ -22,9 +22,14 @@ export function adoptStorage(op: string, tensor: Tensor, donor: Tensor): void {
     spilled,
   }));
   for (const cell of cells) {
-    if (cell.address !== 0) withdraw(cell);
+    if (cell.address !== 0) cache.withdraw(cell);
     Object.assign(cell, contents.pop());
-    if (cell.address !== 0) admit(cell);
+    if (cell.address !== 0) cache.admit(cell, false);
   }
+}
+
+/** Gives `tensor` and all its views the bytes of `donor`, which is disposed. Neither may be pinned. */
+export function adoptStorage(op: string, tensor: Tensor, donor: Tensor): void {
+  protect(op, swapContents, [internals.cell(tensor, op), internals.cell(donor, op)]);
   donor.dispose();
 }

@@ -1,6 +1,7 @@
 import { shown, TensorError } from './errors.js';
-import { fixBudget, spills } from './cache.js';
+import { cache } from './cache.js';
 import { leastHeapBytes, mostHeapBytes, setMaxHeapBytes, started } from './module.js';
+import { protect } from './protect.js';
 import { pinnedBytes } from './storage.js';
 
 /** What {@link memory} reports. */
@@ -21,7 +22,7 @@ export function memory(): MemoryInfo {
     heapBytes: started?.memory.buffer.byteLength ?? 0,
     usedBytes: started?.core.heapUsedBytes() ?? 0,
     pinnedBytes,
-    spills,
+    spills: cache.spills,
   };
 }
 
@@ -54,5 +55,7 @@ export function configure(options: Configuration): void {
     if (started) refuse('the heap already exists; set maxHeapBytes before any other call');
     setMaxHeapBytes(maxHeapBytes);
   }
-  if (cacheBytes !== undefined) fixBudget(cacheBytes);
+  if (cacheBytes === undefined) return;
+  if (started) protect('configure', () => cache.fixBudget(cacheBytes));
+  else cache.fixBudget(cacheBytes);
 }

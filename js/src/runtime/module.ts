@@ -7,6 +7,7 @@ import { TensorError } from './errors.js';
 import type { Binding, PartBindings } from '../generated/tables.js';
 import { decodeBinary } from './binary.js';
 import { explainingFailure } from './features.js';
+import { createStackProbe } from './stack-probe.js';
 
 /** The functions that take and give plain values. All others take their arguments from the tape. */
 interface DirectFunctions {
@@ -26,6 +27,7 @@ interface DirectFunctions {
   createSeat(): number;
   dismissWorker(seat: number): void;
   destroySeat(seat: number): void;
+  takeLostWork(): boolean;
   setThreadCount(count: number): void;
   setPartCount(count: number): void;
 }
@@ -40,6 +42,7 @@ export interface Runtime {
   readonly instance: WebAssembly.Instance;
   readonly memory: WebAssembly.Memory;
   readonly maxHeapBytes: number;
+  readonly probeStack: () => void;
 }
 
 const pageBytes = 65536;
@@ -88,7 +91,7 @@ function start(): Runtime {
   const instance = new WebAssembly.Instance(module, imports);
   receive(instance);
   core.heapStart(maxHeapBytes);
-  return { core, module, instance, memory, maxHeapBytes };
+  return { core, module, instance, memory, maxHeapBytes, probeStack: createStackProbe() };
 }
 
 export const runtime = (): Runtime => (started ??= explainingFailure(start));

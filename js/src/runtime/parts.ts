@@ -4,6 +4,7 @@
 import { decodeBinary, type InlinedBinary } from './binary.js';
 import { explainingFailure } from './features.js';
 import { runtime } from './module.js';
+import { protect } from './protect.js';
 
 export interface Part<Family extends string = string> {
   readonly family: Family;
@@ -17,8 +18,7 @@ export const loadedParts: WebAssembly.Module[] = [];
 /** Each is told of every later part. */
 export const partListeners = new Set<(part: WebAssembly.Module) => void>();
 
-export function loadPart(part: Part): void {
-  if (part.isLoaded) return;
+function instantiate(_op: string, part: Part): void {
   const { core, instance } = runtime();
   const module = explainingFailure(() => {
     const compiled = new WebAssembly.Module(decodeBinary(part.binary));
@@ -28,4 +28,8 @@ export function loadPart(part: Part): void {
   core.setPartCount(loadedParts.push(module));
   part.isLoaded = true;
   for (const listener of partListeners) listener(module);
+}
+
+export function loadPart(op: string, part: Part): void {
+  if (!part.isLoaded) protect(op, instantiate, part);
 }

@@ -1,6 +1,8 @@
 import { TensorError } from './errors.js';
+import { cache } from './cache.js';
 import type { Cell } from './cell.js';
 import { heapOriginOf } from './heap-arrays.js';
+import { stopHolding } from './storage.js';
 import { tagOf } from './typed-arrays.js';
 import { internals, type Tensor } from './handle.js';
 
@@ -33,7 +35,8 @@ function refuseAsync(): never {
 
 /**
  * Runs `fn`, then disposes every handle that it made, also if it throws. It spares those marked with `keep()`, and
- * the tensors and heap arrays in the result, however nested in arrays, objects, Maps and Sets.
+ * the tensors and heap arrays in the result, however nested in arrays, Maps, Sets and objects' own enumerable
+ * properties. It cannot see a `#private` field or a closure: `keep()` what those hold.
  *
  * It holds each handle until it ends, so put it inside a long loop and not around one.
  *
@@ -46,6 +49,7 @@ export function scope<T>(fn: () => T): T {
   if (tagOf(fn) === 'AsyncFunction') refuseAsync();
   const outer = internals.scope;
   const made = (internals.scope = new Set<Tensor>());
+  cache.isHolding = true;
   try {
     const result = fn();
     const promise = result as Partial<PromiseLike<unknown>> | null | undefined;
@@ -62,6 +66,8 @@ export function scope<T>(fn: () => T): T {
     return result;
   } finally {
     internals.scope = outer;
+    cache.isHolding = outer !== undefined;
     for (const tensor of made) tensor.dispose();
+    if (!outer) stopHolding();
   }
 }

@@ -5,12 +5,12 @@
 import type { DType } from './dtypes.js';
 import { dtypes, tinyBytes } from '../generated/tables.js';
 import { internals, type Tensor } from './handle.js';
-import { adopt, trim } from './cache.js';
+import { adopt, cache } from './cache.js';
 import { Cell } from './cell.js';
 import { cover, words } from './heap.js';
 import type { LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
-import { pageIn } from './storage.js';
+import { isUnfinished, protect } from './protect.js';
 import { startCall } from './tape-writer.js';
 import { dtypeRow } from './typed-arrays.js';
 
@@ -35,10 +35,10 @@ function areEqual(a: LayoutSlots, b: LayoutSlots): boolean {
 const stages = [0, 0];
 
 /** Where C++ finds the bytes of an operand that has not spilled. */
-function lend(op: string, cell: Cell, operand: 0 | 1, call: number): number {
+function lend(cell: Cell, operand: 0 | 1, call: number): number {
   cell.lastCall = call;
   const tiny = cell.words;
-  if (!tiny) return (pageIn(op, cell, call), cell.address);
+  if (!tiny) return (cache.use(cell), cell.address);
   const address = (stages[operand] ||= runtime().core.stageOf(operand));
   const [heap, first] = [words, address >>> 2];
   for (let i = 0; i < tiny.length; i++) heap[first + i] = tiny[i];
@@ -53,6 +53,27 @@ function tinyCellAt(address: number, byteLength: number): Cell {
   return cell;
 }
 
+function mapCells(
+  _op: string,
+  id: number,
+  layout: LayoutSlots,
+  count: number,
+  left: Cell,
+  right: Cell | number,
+): Tensor | undefined {
+  const call = startCall();
+  const dtype = layout[0] | 0;
+  const leftAddress = lend(left, 0, call);
+  const isScalar = typeof right === 'number';
+  const rightAddress = isScalar ? 0 : lend(right, 1, call);
+  const address = runtime().core._map_alike(id, dtype, count, leftAddress, rightAddress, isScalar ? right : 0) >>> 0;
+  if (address === 0) return undefined;
+  const byteLength = count * (dtypeRow(dtype).bits >> 3);
+  const cell = byteLength <= tinyBytes ? tinyCellAt(address, byteLength) : adopt(address, byteLength, call);
+  cache.trim(call);
+  return internals.create(cell, layout);
+}
+
 /** An elementwise op on a dense tensor and a number, or a tensor of the same layout (cpp/bindings/shortcut.cpp). */
 export function mapAlike(op: string, id: number, t: unknown, x: unknown): Tensor | undefined {
   if (!internals.isTensor(t)) return undefined;
@@ -60,24 +81,10 @@ export function mapAlike(op: string, id: number, t: unknown, x: unknown): Tensor
   const count = countIfPlain(layout);
   const left = internals.cell(t, op);
   if (count === 0 || left.spilled) return undefined;
-  let right: Cell | undefined;
-  if (typeof x !== 'number') {
-    if (!internals.isTensor(x) || !areEqual(layout, internals.layout(x, op))) return undefined;
-    right = internals.cell(x, op);
-    if (right.spilled) return undefined;
-  }
-
-  const call = startCall();
-  const dtype = layout[0] | 0;
-  const leftAddress = lend(op, left, 0, call);
-  const rightAddress = right ? lend(op, right, 1, call) : 0;
-  const scalar = right ? 0 : (x as number);
-  const address = runtime().core._map_alike(id, dtype, count, leftAddress, rightAddress, scalar) >>> 0;
-  if (address === 0) return undefined;
-  const byteLength = count * (dtypeRow(dtype).bits >> 3);
-  const cell = byteLength <= tinyBytes ? tinyCellAt(address, byteLength) : adopt(address, byteLength, call);
-  trim(call);
-  return internals.create(cell, layout);
+  if (typeof x === 'number') return protect(op, mapCells, id, layout, count, left, x);
+  if (!internals.isTensor(x) || !areEqual(layout, internals.layout(x, op))) return undefined;
+  const right = internals.cell(x, op);
+  return right.spilled ? undefined : protect(op, mapCells, id, layout, count, left, right);
 }
 
 const window = new Int32Array(2);
@@ -111,7 +118,7 @@ export function peek(t: Tensor, index: unknown): number | undefined {
 
   // A getter in the index may have changed the tensor meanwhile.
   const cell = internals.cell(t, 'get');
-  if (cell.spilled || internals.layout(t, 'get') !== layout) return undefined;
+  if (isUnfinished || cell.spilled || internals.layout(t, 'get') !== layout) return undefined;
   const width = dtypeRow(dtype).bits >> 3;
   const byte = cell.address + offset * width;
   if (!cell.words) cover((byte >>> 3) + 1);

@@ -1,11 +1,12 @@
 // Moves cells between their states: onto the heap, pinned, and freed.
 
 import { TensorError } from './errors.js';
-import { admit, regretSpill, spillAllBut, withdraw } from './cache.js';
+import { cache } from './cache.js';
 import type { Cell } from './cell.js';
 import { ballastFor, notePinnedBytes, urgeCollection } from './collector-hints.js';
 import { copyIn } from './heap.js';
 import { runtime } from './module.js';
+import { protectCleanup } from './protect.js';
 
 export let pinnedBytes = 0;
 
@@ -14,14 +15,14 @@ interface PinnedBlock {
   byteLength: number;
 }
 
-function releasePinned({ address, byteLength }: PinnedBlock): void {
+function releasePinned(_op: string, { address, byteLength }: PinnedBlock): void {
   const { core, maxHeapBytes } = runtime();
   core.heapRelease(address);
   pinnedBytes -= byteLength;
   notePinnedBytes(pinnedBytes, maxHeapBytes);
 }
 
-const unreachablePins = new FinalizationRegistry(releasePinned);
+const unreachablePins = new FinalizationRegistry((block: PinnedBlock) => protectCleanup(releasePinned, block));
 
 /** The error for a heap that stayed full after everything that could spill had spilled. */
 export function outOfMemory(op: string, cause: string): TensorError {
@@ -30,14 +31,14 @@ export function outOfMemory(op: string, cause: string): TensorError {
     pinnedBytes > 0
       ? `pinnedBytes is ${pinnedBytes}. Memory behind data, rawData or allocate() cannot move, and is collected ` +
         'only after a return to the event loop: call dispose() or release(), or read with toTypedArray()'
-      : 'the operands and the result of one call must fit in it together';
+      : 'the operands and the result of one call must fit in it together, with the working memory that the manual lists for a few ops';
   return new TensorError(
     'out-of-memory',
     `${op}: ${cause}; the heap's limit is ${runtime().maxHeapBytes} bytes, and ${remedy}`,
   );
 }
 
-/** Runs an allocation that gives 0 on failure. If it fails, makes room and runs it once more. */
+/** Runs an allocation that gives 0 on failure. While it fails, makes room and runs it again. */
 export function allocateFor(
   op: string,
   currentCall: number | undefined,
@@ -45,10 +46,7 @@ export function allocateFor(
   allocate: () => number,
 ): number {
   let address = allocate();
-  if (address === 0) {
-    spillAllBut(currentCall);
-    address = allocate();
-  }
+  while (address === 0 && cache.makeRoom(currentCall)) address = allocate();
   if (address === 0) throw outOfMemory(op, `out of memory for ${bytes} bytes`);
   return address;
 }
@@ -61,18 +59,13 @@ export function place(op: string, cell: Cell, bytes: Uint8Array, currentCall?: n
   copyIn(address, bytes);
   cell.address = address;
   cell.words = cell.spilled = undefined;
-  admit(cell);
+  cache.admit(cell);
 }
 
 /** Readies a cell that is not tiny for a call: on the heap, and most recently used. */
 export function pageIn(op: string, cell: Cell, currentCall?: number): void {
-  if (cell.spilled) {
-    place(op, cell, cell.spilled, currentCall);
-    regretSpill(cell);
-  } else if (!cell.ballast) {
-    withdraw(cell);
-    admit(cell);
-  }
+  if (cell.spilled) place(op, cell, cell.spilled, currentCall);
+  else cache.use(cell);
 }
 
 /** Fixes a cell on the heap, until it is freed or unreachable. */
@@ -80,7 +73,7 @@ export function pin(op: string, cell: Cell): void {
   if (cell.ballast) return;
   if (cell.words) place(op, cell, new Uint8Array(cell.words.buffer, 0, cell.byteLength));
   else pageIn(op, cell);
-  withdraw(cell);
+  cache.withdraw(cell);
   const { address, byteLength } = cell;
   cell.ballast = ballastFor(byteLength);
   unreachablePins.register(cell, { address, byteLength }, cell);
@@ -88,14 +81,12 @@ export function pin(op: string, cell: Cell): void {
   notePinnedBytes(pinnedBytes, runtime().maxHeapBytes);
 }
 
-export function free(cell: Cell): void {
+export function free(op: string, cell: Cell): void {
+  cache.forget(cell);
   if (cell.ballast) {
     unreachablePins.unregister(cell);
-    releasePinned(cell);
-  } else if (cell.spilled) {
-    regretSpill(cell);
+    releasePinned(op, cell);
   } else if (cell.address !== 0) {
-    withdraw(cell);
     runtime().core.heapRelease(cell.address);
   }
   cell.address = 0;
@@ -103,7 +94,18 @@ export function free(cell: Cell): void {
   cell.isFreed = true;
 }
 
-/** Ends one handle's share of a cell. */
+/** Ends one handle's share of a cell. If it throws for want of stack, it has changed nothing. */
 export function letGo(cell: Cell): void {
-  if (--cell.handles === 0) free(cell);
+  // A tiny cell is the collector's.
+  if (cell.handles === 1 && !cell.words) protectCleanup(free, cell);
+  cell.handles--;
+}
+
+function requeue(_op: string, cell?: Cell): void {
+  cache.stopHolding(cell);
+}
+
+/** Tells the cache that no scope will dispose of this cell, or of any that is left. */
+export function stopHolding(cell?: Cell): void {
+  if (cache.holds(cell)) protectCleanup(requeue, cell);
 }

@@ -175,10 +175,13 @@ export function collectWrites(): void {
   }
 }
 
+/** Whether the call was given something to write to. */
+export const hasTarget = (): boolean => cells.some(({ recordAt }) => slots[base + recordAt + isWrittenSlot] !== 0);
+
 /** Ends a call, however it went. */
 export function releaseArguments(): void {
   for (let cell = cells.pop(); cell; cell = cells.pop()) {
-    if (cell.handles === 0) free(cell);
+    if (cell.handles === 0) free(op, cell);
   }
   if (capacity > 16 * usualSlots) resize(usualSlots);
 }

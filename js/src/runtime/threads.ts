@@ -1,6 +1,8 @@
 import { shown, TensorError } from './errors.js';
-import { spillAllBut } from './cache.js';
+import { pool } from './call.js';
 import { isNode, runtime } from './module.js';
+import { protect, protectCleanup } from './protect.js';
+import { allocateFor } from './storage.js';
 import { PoolWorker } from './worker.js';
 
 /** What {@link setThreads} achieved. */
@@ -18,8 +20,14 @@ interface Member {
 }
 
 const mostThreads = 256;
-const pool: Member[] = [];
+const stackBytes = 2 ** 20;
+const members: Member[] = [];
 let latestChange: Promise<unknown> = Promise.resolve();
+
+/** Their seats are never freed, since a worker that seemed dead might still write to its stack. */
+function abandon(): void {
+  for (const { worker } of members.splice(0)) worker.terminate();
+}
 
 async function hire(): Promise<void> {
   const { core, module, memory } = runtime();
@@ -27,17 +35,21 @@ async function hire(): Promise<void> {
   let seat: number;
   try {
     await worker.ask((port) => {
-      port.postMessage({ module, memory });
+      try {
+        port.postMessage({ module, memory });
+      } catch (cause) {
+        const remedy = 'WebKitGTK shares it only with JSC_useSharedArrayBuffer=1 in its environment';
+        throw new Error(`this engine will not share memory with a worker (${String(cause)}); ${remedy}`, { cause });
+      }
     });
     worker.followParts();
-    seat = core.createSeat();
-    if (seat === 0 && spillAllBut()) seat = core.createSeat();
-    if (seat === 0) throw new Error("the heap has no room for the worker's stack");
+    seat = protect('setThreads', allocateFor, undefined, stackBytes, () => core.createSeat());
   } catch (error) {
     worker.terminate();
     throw error;
   }
-  pool.push({ worker, seat });
+  members.push({ worker, seat });
+  pool.abandon = abandon;
   await worker.ask((port) => {
     port.postMessage({ seat });
   });
@@ -49,24 +61,24 @@ async function dismiss({ worker, seat }: Member): Promise<void> {
     core.dismissWorker(seat);
   });
   // Not reached for a worker that does not answer, since it may still be using its stack.
-  core.destroySeat(seat);
+  protectCleanup(() => core.destroySeat(seat), undefined);
   worker.terminate();
 }
 
 async function shrinkTo(threads: number): Promise<void> {
   runtime().core.setThreadCount(threads);
-  await Promise.allSettled(pool.splice(threads - 1).map(dismiss));
+  await Promise.allSettled(members.splice(threads - 1).map(dismiss));
 }
 
 async function hireUpTo(threads: number): Promise<void> {
-  if (pool.length + 1 >= threads) return;
+  if (members.length + 1 >= threads) return;
   if (!isNode && !globalThis.crossOriginIsolated) {
     throw new Error(
       'the page is not cross-origin isolated; serve it with Cross-Origin-Opener-Policy: same-origin and ' +
         'Cross-Origin-Embedder-Policy: require-corp',
     );
   }
-  const outcomes = await Promise.allSettled(Array.from({ length: threads - 1 - pool.length }, hire));
+  const outcomes = await Promise.allSettled(Array.from({ length: threads - 1 - members.length }, hire));
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 }
 
@@ -86,7 +98,7 @@ async function change(threads: number): Promise<ThreadsResult> {
  * the bit. It can be called again, up or down. Idle workers use no CPU and do not keep Node alive.
  *
  * It works in Node and in cross-origin-isolated pages. Where workers cannot start, it resolves to one thread with
- * the reason.
+ * the reason. If a worker fails later, the library goes on with one thread until the next `setThreads`.
  */
 export async function setThreads(count: number): Promise<ThreadsResult> {
   if (!Number.isInteger(count) || count < 1 || count > mostThreads) {

@@ -29,6 +29,8 @@ port.onmessage = ({ data: { module, memory, part, seat } }) => {
       port.postMessage('');
     }
   } catch (error) {
+    if (ownSeat) core.report_trap(ownSeat);
+    ownSeat = 0;
     port.postMessage(String(error));
   }
 };`;
@@ -111,8 +113,8 @@ export class PoolWorker {
     }
   }
 
-  /** Only for a worker that is not serving: one that was stopped inside a task would leave its caller waiting. */
   terminate(): void {
+    this.#report?.('another worker failed');
     partListeners.delete(this.#sendPart);
     this.#port.terminate();
   }

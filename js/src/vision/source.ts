@@ -65,13 +65,18 @@ const nodeCopy = isNode
 
 let heap: Uint8Array = new Uint8Array(0);
 
+/** An exception must not unwind through C++, which is told of the failure instead and refuses the call. */
 function copyLentBytes(index: number, offset: number, address: number, length: number): boolean {
   const bytes = lent[index];
   if (!bytes || offset + length > bytes.length) return false;
-  if (address + length > heap.length) heap = new Uint8Array(runtime().memory.buffer);
-  if (nodeCopy) nodeCopy.call(bytes, heap, address, offset, offset + length);
-  else heap.set(bytes.subarray(offset, offset + length), address);
-  return true;
+  try {
+    if (address + length > heap.length) heap = new Uint8Array(runtime().memory.buffer);
+    if (nodeCopy) nodeCopy.call(bytes, heap, address, offset, offset + length);
+    else heap.set(bytes.subarray(offset, offset + length), address);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Anything but bytes that are off the heap goes the usual way, for C++ to read in place or to refuse. */

@@ -9,22 +9,23 @@
 #include <vector>
 
 #include "kernels/threads/parallel.h"
+#include "kernels/threads/pool.h"
 
 namespace tensorlane::kernels {
 namespace {
 
 class Worker {
  public:
-  Worker() : thread_([this] { serve(dismissed_); }) {}
+  Worker() : thread_([this] { serve(member_); }) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker() {
-    dismiss(dismissed_);
+    dismiss(member_);
     thread_.join();
   }
 
  private:
-  std::atomic<int32_t> dismissed_ = 0;
+  Member member_;
   std::thread thread_;
 };
 
@@ -64,6 +65,69 @@ TEST(Pool, WakesASleepingWorkerToTakePart) {
     });
     EXPECT_NE(thread_of[0], thread_of[1]);
   }
+}
+
+struct Trap {};
+
+// Two items that take two threads, of which the worker runs `on_worker`.
+template <class Action>
+void run_on_both_threads(const Action& on_worker) {
+  set_thread_count(2);
+  std::atomic<int> started = 0;
+  parallel_for(2, 1, [&](int64_t /*begin*/, int64_t /*end*/, int thread) {
+    for (++started; started < 2;) std::this_thread::yield();
+    if (thread != 0) on_worker();
+  });
+}
+
+void expect_working_pool() {
+  EXPECT_EQ(thread_count(), 1);
+  const Worker worker;
+  int runs = 0;
+  run_on_both_threads([&] { ++runs; });
+  EXPECT_EQ(runs, 1);
+}
+
+TEST(Pool, ThrowsWhenAWorkerTraps) {
+  Member member;
+  std::thread worker([&] {
+    try {
+      serve(member);
+    } catch (const Trap&) {
+      report_trap(member);
+    }
+  });
+  EXPECT_THROW(run_on_both_threads([] { throw Trap(); }), LostWork);
+  worker.join();
+  expect_working_pool();
+}
+
+std::atomic<int> looks_at_clock = 0;
+std::atomic<bool> has_died = false;
+
+TEST(Pool, GivesUpOnAWorkerThatDiedButNotAfterOneLongPause) {
+  // After the call's first two looks, and the death, each is an hour later than the last.
+  set_clock([] {
+    const int look = ++looks_at_clock;
+    return has_died && look > 2 ? look * 3.6e6 : 0;
+  });
+  Member member;
+  std::thread worker([&] {
+    try {
+      serve(member);
+    } catch (const Trap&) {
+      has_died = true;
+    }
+  });
+  EXPECT_THROW(run_on_both_threads([] { throw Trap(); }), LostWork);
+  EXPECT_GT(looks_at_clock, 100);
+  worker.join();
+  set_clock(nullptr);
+
+  // If it was not dead after all, it changes nothing.
+  report_trap(member);
+  EXPECT_TRUE(serve(member));
+  expect_working_pool();
 }
 
 TEST(Pool, DoesNotWaitForWorkersThatAreMissing) {
