@@ -49,8 +49,8 @@ function(add_core flavour)
     -sMALLOC=dlmalloc -sABORTING_MALLOC=0
     # js/scripts/lib/split-wasm.mjs finds each function in the objects by its name, and parts fill the table.
     --profiling-funcs -Wl,--no-demangle -sALLOW_TABLE_GROWTH
-    # Keeps the names of imports and exports, by which workers instantiate the module.
-    -lexports.js -sEXPORTED_FUNCTIONS=__emscripten_stack_restore)
+    # Keeps the names of imports and exports, by which workers instantiate the module. Tests read the stack pointer.
+    -lexports.js -sEXPORTED_FUNCTIONS=__emscripten_stack_restore,_emscripten_stack_get_current)
 endfunction()
 
 # Equal functions are merged after the split: before it, one family's could stand in for another's.

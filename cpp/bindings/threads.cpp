@@ -13,7 +13,8 @@ namespace {
 
 // All that a worker owns. Its stack grows down from the member, so one address serves for both.
 struct Seat {
-  // Nothing guards its end, but it is larger than the caller's, which traps, and on which every task also runs.
+  // Nothing guards its end, but it is larger than the caller's, which traps, and on which every task also
+  // runs.
   alignas(16) std::byte stack[1 << 20];
   kernels::Member member;
 };
@@ -33,7 +34,9 @@ uint32_t create_seat() {
 extern "C" EMSCRIPTEN_KEEPALIVE bool serve_as_worker(uint32_t seat, int parts) {
   return kernels::serve(seat_at(seat)->member, parts);
 }
-extern "C" EMSCRIPTEN_KEEPALIVE void report_trap(uint32_t seat) { kernels::report_trap(seat_at(seat)->member); }
+extern "C" EMSCRIPTEN_KEEPALIVE void report_trap(uint32_t seat) {
+  kernels::report_trap(seat_at(seat)->member);
+}
 
 // Tests reach these through the instance.
 extern "C" EMSCRIPTEN_KEEPALIVE int sleeping_workers() { return kernels::sleeping_workers(); }

@@ -1,7 +1,14 @@
+const { overflowThenCompute, UNHARMED } = require('../js/runtime/overflows.js');
 const { ENGINES, useBrowser } = require('./harness.js');
 
 describe.each(ENGINES)('in %s', (name) => {
   const browser = useBrowser(name);
+
+  test('a stack overflow at any depth of a call leaves the library working', async () => {
+    const result = await browser.evaluate(`(${overflowThenCompute})(tl)`);
+    expect(result).toMatchObject(UNHARMED);
+    expect(result.overflows).toBeGreaterThan(1000);
+  });
 
   test('data survives growth, without cross-origin isolation', async () => {
     const result = await browser.evaluate(() => {

@@ -124,7 +124,7 @@ export class CachePolicy<Cell extends Cacheable> {
   }
 
   /** Whether it holds this cell, or any. */
-  holds(cell = this.#held.oldest): boolean {
+  holds(cell: Cell | undefined = this.#held.oldest): boolean {
     return cell?.queue === this.#held;
   }
 
@@ -152,7 +152,9 @@ export class CachePolicy<Cell extends Cacheable> {
    * whether there was one.
    */
   makeRoom(currentCall?: number): boolean {
-    return [this.#young, this.#held, this.#old].some((queue) => this.#spillFrom(queue, currentCall, () => true));
+    return [this.#young, this.#held, this.#old].some((queue) =>
+      this.#spillFrom(queue, currentCall, () => true),
+    );
   }
 
   /** Returns whether any cell did. */

@@ -44,6 +44,11 @@ function pinAndView(op: string, origin: HeapOrigin, byteOffset: number, byteLeng
 }
 
 /** Pins a cell, and views some of its bytes. */
-export function heapArray(op: string, origin: HeapOrigin, byteOffset: number, byteLength: number): AnyTypedArray {
+export function heapArray(
+  op: string,
+  origin: HeapOrigin,
+  byteOffset: number,
+  byteLength: number,
+): AnyTypedArray {
   return protect(op, pinAndView, origin, byteOffset, byteLength);
 }

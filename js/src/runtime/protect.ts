@@ -45,6 +45,9 @@ export function protect<Operands extends unknown[], Result>(
 }
 
 /** As {@link protect}, for work that only frees or tidies. In a broken library it is skipped, and hides no error. */
-export function protectCleanup<Operand>(work: (op: string, operand: Operand) => void, operand: Operand): void {
+export function protectCleanup<Operand>(
+  work: (op: string, operand: Operand) => void,
+  operand: Operand,
+): void {
   if (!isUnfinished) protect('dispose', work, operand);
 }

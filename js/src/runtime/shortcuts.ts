@@ -66,7 +66,8 @@ function mapCells(
   const leftAddress = lend(left, 0, call);
   const isScalar = typeof right === 'number';
   const rightAddress = isScalar ? 0 : lend(right, 1, call);
-  const address = runtime().core._map_alike(id, dtype, count, leftAddress, rightAddress, isScalar ? right : 0) >>> 0;
+  const address =
+    runtime().core._map_alike(id, dtype, count, leftAddress, rightAddress, isScalar ? right : 0) >>> 0;
   if (address === 0) return undefined;
   const byteLength = count * (dtypeRow(dtype).bits >> 3);
   const cell = byteLength <= tinyBytes ? tinyCellAt(address, byteLength) : adopt(address, byteLength, call);

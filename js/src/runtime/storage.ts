@@ -22,7 +22,9 @@ function releasePinned(_op: string, { address, byteLength }: PinnedBlock): void 
   notePinnedBytes(pinnedBytes, maxHeapBytes);
 }
 
-const unreachablePins = new FinalizationRegistry((block: PinnedBlock) => protectCleanup(releasePinned, block));
+const unreachablePins = new FinalizationRegistry((block: PinnedBlock) =>
+  protectCleanup(releasePinned, block),
+);
 
 /** The error for a heap that stayed full after everything that could spill had spilled. */
 export function outOfMemory(op: string, cause: string): TensorError {

@@ -176,7 +176,8 @@ export function collectWrites(): void {
 }
 
 /** Whether the call was given something to write to. */
-export const hasTarget = (): boolean => cells.some(({ recordAt }) => slots[base + recordAt + isWrittenSlot] !== 0);
+export const hasTarget = (): boolean =>
+  cells.some(({ recordAt }) => slots[base + recordAt + isWrittenSlot] !== 0);
 
 /** Ends a call, however it went. */
 export function releaseArguments(): void {

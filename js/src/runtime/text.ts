@@ -15,6 +15,8 @@ export function readUtf8(address: number, length: number): string {
   try {
     return utf8.read(bytes, address, address + length);
   } catch (cause) {
-    throw new TensorError('limit', `a text of ${length} bytes is longer than this engine's strings`, { cause });
+    throw new TensorError('limit', `a text of ${length} bytes is longer than this engine's strings`, {
+      cause,
+    });
   }
 }

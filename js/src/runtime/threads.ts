@@ -39,7 +39,9 @@ async function hire(): Promise<void> {
         port.postMessage({ module, memory });
       } catch (cause) {
         const remedy = 'WebKitGTK shares it only with JSC_useSharedArrayBuffer=1 in its environment';
-        throw new Error(`this engine will not share memory with a worker (${String(cause)}); ${remedy}`, { cause });
+        throw new Error(`this engine will not share memory with a worker (${String(cause)}); ${remedy}`, {
+          cause,
+        });
       }
     });
     worker.followParts();
@@ -57,12 +59,13 @@ async function hire(): Promise<void> {
 
 async function dismiss({ worker, seat }: Member): Promise<void> {
   const { core } = runtime();
-  await worker.ask(() => {
-    core.dismissWorker(seat);
-  });
-  // Not reached for a worker that does not answer, since it may still be using its stack.
-  protectCleanup(() => core.destroySeat(seat), undefined);
-  worker.terminate();
+  try {
+    await worker.ask(() => core.dismissWorker(seat));
+    // Not reached for a worker that does not answer, since it may still be using its stack.
+    protectCleanup(() => core.destroySeat(seat), undefined);
+  } finally {
+    worker.terminate();
+  }
 }
 
 async function shrinkTo(threads: number): Promise<void> {
@@ -83,6 +86,7 @@ async function hireUpTo(threads: number): Promise<void> {
 }
 
 async function change(threads: number): Promise<ThreadsResult> {
+  if (members.some(({ worker }) => worker.problem)) await shrinkTo(1);
   try {
     await hireUpTo(threads);
   } catch (error) {

@@ -39,7 +39,7 @@ const patienceMs = 10_000;
 
 interface NodeWorker {
   postMessage(message: unknown): void;
-  on(event: 'message' | 'error', listener: (value: unknown) => void): void;
+  on(event: 'message' | 'error' | 'exit', listener: (value: unknown) => void): void;
   unref(): void;
   terminate(): unknown;
 }
@@ -62,6 +62,7 @@ function spawn(report: (problem: string) => void): Port {
       worker.on(event, (value) => {
         report(String(value));
       });
+    worker.on('exit', () => report('the worker has exited'));
     worker.unref();
     return worker;
   }
@@ -83,7 +84,12 @@ function spawn(report: (problem: string) => void): Port {
 
 export class PoolWorker {
   #report: ((problem: string) => void) | undefined;
-  readonly #port = spawn((problem) => this.#report?.(problem));
+  /** The first thing that went wrong, after which it is of no use. */
+  problem = '';
+  readonly #port = spawn((problem) => {
+    this.problem ||= problem;
+    this.#report?.(problem);
+  });
 
   readonly #sendPart = (part: WebAssembly.Module): void => this.#port.postMessage({ part });
 
@@ -95,6 +101,7 @@ export class PoolWorker {
 
   /** Does something that the worker answers, and waits for the answer, but not for ever. */
   async ask(prompt: (port: Port) => void): Promise<void> {
+    if (this.problem) throw new Error(this.problem);
     let timer: ReturnType<typeof setTimeout> | undefined;
     try {
       // The timer is also what keeps Node alive meanwhile.

@@ -1,5 +1,7 @@
 // The tasks here use plain memory, so ThreadSanitizer reports any hand-over that the pool fails to order.
 
+#include "kernels/threads/pool.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -9,7 +11,6 @@
 #include <vector>
 
 #include "kernels/threads/parallel.h"
-#include "kernels/threads/pool.h"
 
 namespace tensorlane::kernels {
 namespace {

@@ -72,6 +72,18 @@ describe('scope', () => {
     for (const t of [deep, negated]) t.dispose();
   });
 
+  test('cannot see a #private field, whose tensor needs keep()', () => {
+    class Holder {
+      #tensors = [ones([100]), ones([100]).keep()];
+      get tensors() {
+        return this.#tensors;
+      }
+    }
+    const { tensors } = scope(() => new Holder());
+    expect(tensors.map((t) => t.isDisposed)).toEqual([true, false]);
+    tensors[1].dispose();
+  });
+
   test('hands its result to the scope around it, but not a kept tensor', () => {
     let returned, kept;
     scope(() => {

@@ -47,7 +47,7 @@ test('a live working set of 600 MiB keeps its values, and stops spilling', async
   expect(result.spillsByPass.slice(3)).toEqual([0, 0, 0]);
 });
 
-test('code that disposes does not keep spilling', async () => {
+test('code that disposes does not spill', async () => {
   const { result } = await inNewProcess(({ tl }) => {
     const input = tl.ones([4 * 2 ** 20]);
     return Array.from({ length: 12 }, () => {
@@ -56,8 +56,7 @@ test('code that disposes does not keep spilling', async () => {
       return tl.memory().spills - before;
     });
   });
-  expect(result[0]).toBeGreaterThan(0);
-  expect(result.slice(4)).toEqual(new Array(8).fill(0));
+  expect(result).toEqual(new Array(12).fill(0));
 });
 
 describe('a camera loop that takes data and forgets it', () => {

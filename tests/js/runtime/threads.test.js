@@ -105,7 +105,12 @@ describe('it falls back to one thread, with the reason', () => {
     ['cannot be made', "constructor() { throw new Error('no workers here'); }", /no workers here/],
     ['crashes', "constructor(_, options) { super('throw new Error(`broken`)', options); }", /broken/],
     ['refuses the memory', "postMessage() { throw new Error('cannot clone'); }", /cannot clone/],
-    ['never answers', "constructor(code, options) { super(made++ ? '' : code, options); }", /did not answer/],
+    ['exits', "constructor(_, options) { super('', options); }", /has exited/],
+    [
+      'never answers',
+      'postMessage(message) { if (made++ > 0) super.postMessage(message); }',
+      /did not answer/,
+    ],
   ])('if a worker %s', async (_, body, reason) => {
     const { result } = await inNewProcess(program, { before: withWorker(body) });
     expect(result).toEqual({ threads: 1, reason: expect.stringMatching(reason), root: 2 });
