@@ -50,7 +50,8 @@ void PixelSource::load(std::byte* to, const std::byte* first, size_t bytes) {
   for (const auto& [index, room] : lent_) {
     const uintptr_t offset = reinterpret_cast<uintptr_t>(first) - reinterpret_cast<uintptr_t>(room.bytes());
     if (offset < room.size() && !copy_lent_bytes(index, offset, reinterpret_cast<uintptr_t>(to), bytes))
-      fail(ErrorCode::InvalidArgument, "the pixels could not be read; were they transferred or resized?");
+      fail(ErrorCode::InvalidArgument,
+           "the source could not be read; perhaps its pixels were transferred or resized");
   }
 }
 
