@@ -1,11 +1,14 @@
 #include "ops/fold.h"
 
+#include <numeric>
+
 #include "core/error.h"
 #include "core/views.h"
 #include "kernels/reduce/reduce.h"
 #include "ops/copy.h"
 #include "ops/create.h"
 #include "ops/map.h"
+#include "ops/pieces.h"
 #include "ops/scalar_axis.h"
 
 namespace tensorlane {
@@ -33,7 +36,7 @@ Line choose_line(const TensorInfo& info, const AxisSet& axes, bool is_ordered) {
     if (!axes.has(axis) || info.shape[axis] == 1) continue;
     Line line{axis, axis, info.shape[axis]};
     for (int outer = axis - 1; outer >= 0 && line.length < kLongEnough; --outer) {
-      if (info.shape[outer] == 1) continue;
+      if (axes.has(outer) ? info.shape[outer] == 1 : axes.skips(outer)) continue;
       const bool is_even = info.strides[outer] == info.strides[axis] * line.length;
       if (!axes.has(outer) || !(is_even || is_ordered)) break;
       line = {outer, axis, line.length * info.shape[outer], line.is_even && is_even};
@@ -43,13 +46,12 @@ Line choose_line(const TensorInfo& info, const AxisSet& axes, bool is_ordered) {
   return best;
 }
 
-// `t` with all of the line on its last axis.
+// `t`, or a piece of it, with all of the line on its last axis.
 Tensor merge_line(const Tensor& t, const Line& line) {
   if (line.first == line.last) return t;
-  const Tensor source = line.is_even ? t : clone(t);
+  const Tensor source = line.is_even ? t : contiguous(t);
   TensorInfo info = source.info();
-  for (int axis = line.first; axis < line.last; ++axis) info.shape[axis] = 1;
-  info.shape[line.last] = line.length;
+  for (int axis = line.first; axis < line.last; ++axis) info.shape[line.last] *= std::exchange(info.shape[axis], 1);
   return source.view(std::move(info));
 }
 
@@ -62,12 +64,12 @@ Shape shape_of_blocks(Shape shape, int axis) {
 Tensor fold_blocks(Fold kind, const Tensor& t, int axis, DType dtype, const Tensor* extra) {
   // Truth values are folded as bytes, of which any but zero is true.
   const DType total_dtype = dtype == DType::Bool ? DType::UInt8 : dtype;
-  Tensor totals = Tensor::empty(total_dtype, shape_of_blocks(t.shape(), axis));
+  Shape blocks = shape_of_blocks(t.shape(), axis);
   kernels::ReduceTask task{kind, total_dtype, kernels::Converter(t.dtype(), dtype), 1, 0};
   // The positions in lines of one block are the whole answer.
   const bool finds = extra != nullptr && kind != Fold::SquaredDeviations;
-  task.keeps_totals = !finds || (axis != kNoAxis && totals.shape()[axis] > 1);
-  Shape blocks = totals.shape();
+  task.keeps_totals = !finds || (axis != kNoAxis && blocks[axis] > 1);
+  Tensor totals = task.keeps_totals ? Tensor::empty(total_dtype, blocks) : *extra;
   Dims strides = t.strides();
   std::array operands = {strided(t), strided(totals), strided(extra != nullptr ? *extra : totals)};
   operands[0].strides = strides.begin();
@@ -105,11 +107,37 @@ Tensor fold_blocks(Fold kind, const Tensor& t, int axis, DType dtype, const Tens
   return totals;
 }
 
+// A pass over a line that must be copied first, or whose `values` are computed. Pieces are cut between blocks.
+Tensor fold_blocks_in_pieces(Fold kind, const Tensor& t, const Line& line, DType dtype, const Tensor* centers,
+                             FoldedValues values) {
+  Dims steps = Dims::filled(t.rank(), 1);
+  Shape shape = t.shape();
+  int64_t row_length = 1;
+  if (line.last != kNoAxis) {
+    row_length = line.length / shape[line.first];
+    for (int axis = line.first; axis <= line.last; ++axis) steps[axis] = std::exchange(shape[axis], 1);
+    steps[line.first] = kBlock / std::gcd(kBlock, row_length);
+    shape[line.last] = line.length;
+  }
+  Tensor totals = Tensor::empty(dtype, shape_of_blocks(shape, line.last));
+  for (Pieces piece(t.shape(), width_of(values != nullptr ? dtype : t.dtype()), steps); piece; piece.next()) {
+    // A single center serves every piece.
+    const Tensor own_centers = centers == nullptr ? t : centers->rank() == 0 ? *centers : piece.of(*centers);
+    const Tensor part = values != nullptr ? values(piece.of(t), own_centers) : piece.of(t);
+    const Tensor part_totals = fold_blocks(kind, merge_line(part, line), line.last, dtype,
+                                           kind == Fold::SquaredDeviations ? &own_centers : nullptr);
+    Piece blocks{piece.begin, part_totals.shape(), ~0U};
+    if (line.last != kNoAxis) blocks.begin[line.last] = piece.begin[line.first] * row_length / kBlock;
+    cast_into(blocks.of(totals), part_totals);
+  }
+  return totals;
+}
+
 // Of the lines on `axis`. The best block of a long line is found as the best of the blocks' totals.
 Tensor find_on_axis(Fold kind, const Tensor& t, int axis) {
   Tensor in_block = Tensor::empty(DType::Int32, shape_of_blocks(t.shape(), axis));
   const Tensor totals = fold_blocks(kind, t, axis, arithmetic_dtype(t.dtype()), &in_block);
-  if (axis == kNoAxis || totals.shape()[axis] == 1) return in_block;
+  if (axis == kNoAxis || in_block.shape()[axis] == 1) return in_block;
 
   Tensor result = find_on_axis(kind, totals, axis);
   const auto blocks = static_cast<size_t>(totals.shape()[axis]);
@@ -123,6 +151,24 @@ Tensor find_on_axis(Fold kind, const Tensor& t, int axis) {
   return result;
 }
 
+// Over all of a tensor that is too large to copy: the best of the pieces' extremes, and its place in that piece.
+int64_t find_in_pieces(Fold kind, const Tensor& t) {
+  const DType dtype = arithmetic_dtype(t.dtype());
+  const Tensor rivals = Tensor::empty(dtype, {2});
+  const auto place_in = [&](const Tensor& line) { return *find_on_axis(kind, line, 0).data<int32_t>(); };
+  int64_t best = -1;
+  for (Pieces piece(t.shape(), width_of(t.dtype())); piece; piece.next()) {
+    const Tensor line = reshape(piece.of(t), {-1});
+    const int32_t place = place_in(line);
+    const Tensor extreme = line.view(views::select(line.info(), 0, place));
+    cast_into(rivals.view(views::select(rivals.info(), 0, 1)), extreme);
+    if (best >= 0 && place_in(rivals) == 0) continue;
+    best = piece.elements_before + place;
+    cast_into(rivals.view(views::select(rivals.info(), 0, 0)), extreme);
+  }
+  return best;
+}
+
 unsigned mask_of(const Shape& shape, const std::optional<Dims>& axes) {
   if (!axes || (axes->rank() == 1 && is_scalar_axis(shape, (*axes)[0]))) return ~0U;
   return resolve_axes(*axes, shape.rank());
@@ -133,8 +179,17 @@ unsigned mask_of(const Shape& shape, const std::optional<Dims>& axes) {
 AxisSet::AxisSet(const Shape& shape, const std::optional<Dims>& axes)
     : mask_(mask_of(shape, axes)), kept_shape_(shape) {
   for (int axis = 0; axis < shape.rank(); ++axis) {
+    if (shape[axis] == 1) unit_axes_ |= 1U << axis;
     if (has(axis)) count_ *= std::exchange(kept_shape_[axis], 1);
   }
+}
+
+AxisSet AxisSet::within(const Shape& piece) const {
+  AxisSet set = *this;
+  for (int axis = 0; axis < piece.rank(); ++axis) {
+    if (!has(axis)) set.kept_shape_[axis] = piece[axis];
+  }
+  return set;
 }
 
 Shape AxisSet::dropped_shape() const {
@@ -145,7 +200,8 @@ Shape AxisSet::dropped_shape() const {
   return shape;
 }
 
-Tensor fold(Fold kind, const Tensor& t, const AxisSet& axes, DType dtype, const Tensor* centers) {
+Tensor fold(Fold kind, const Tensor& t, const AxisSet& axes, DType dtype, const Tensor* centers,
+            FoldedValues values) {
   if (t.size() == 0) {
     return full(axes.kept_shape(), kind == Fold::Product || kind == Fold::Min ? 1 : 0, dtype);
   }
@@ -155,10 +211,13 @@ Tensor fold(Fold kind, const Tensor& t, const AxisSet& axes, DType dtype, const 
   Tensor totals = t;
   do {
     const Line line = choose_line(totals.info(), axes, is_float(dtype));
-    totals = fold_blocks(kind, merge_line(totals, line), line.last, pass_dtype, centers);
+    totals = line.is_even && values == nullptr
+                 ? fold_blocks(kind, merge_line(totals, line), line.last, pass_dtype, centers)
+                 : fold_blocks_in_pieces(kind, totals, line, pass_dtype, centers, values);
     kind = kernels::joining(kind);
     pass_dtype = dtype == DType::Bool ? DType::UInt8 : dtype;
     centers = nullptr;
+    values = nullptr;
   } while (totals.shape() != axes.kept_shape());
   return contiguous_as(totals, dtype);
 }
@@ -186,9 +245,18 @@ Tensor find_extreme(Fold kind, const Tensor& t, const AxisSet& axes) {
       }
     }
   }
-  const Tensor positions =
-      find_on_axis(kind, reshape(t.view(views::transpose(t.info(), order)), shape), line);
-  return positions.view(TensorInfo::dense(DType::Int32, axes.kept_shape()));
+  const Tensor ordered = t.view(views::transpose(t.info(), order));
+  Pieces piece(t.shape(), width_of(t.dtype()), Pieces::keeping_whole(t.shape(), axes.mask()));
+  const bool needs_large_copy = t.size() * width_of(t.dtype()) > scratch_budget() && !views::reshape(ordered.info(), shape);
+  if (!needs_large_copy) {
+    return find_on_axis(kind, reshape(ordered, shape), line).view(TensorInfo::dense(DType::Int32, axes.kept_shape()));
+  }
+  if (piece.is_all()) return full(axes.kept_shape(), find_in_pieces(kind, t), DType::Int32);
+  Tensor positions = Tensor::empty(DType::Int32, axes.kept_shape());
+  for (; piece; piece.next()) {
+    cast_into(piece.of(positions), find_extreme(kind, piece.of(t), axes.within(piece.shape)));
+  }
+  return positions;
 }
 
 }  // namespace tensorlane

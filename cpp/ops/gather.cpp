@@ -7,50 +7,107 @@
 #include "ops/element.h"
 #include "ops/element_words.h"
 #include "ops/map.h"
+#include "ops/pieces.h"
 #include "ops/scalar_axis.h"
 
 namespace tensorlane {
 namespace {
 
-// Row-major byte offsets along `axis` of `t`. Every index is checked here, before anything moves.
+constexpr int kFlat = -1;
+constexpr int64_t kBytesOfIndex = 8;
+
+// Row-major byte offsets along `axis` of `t`, or into all of it. Every index is checked here.
 Tensor offsets_of(const Tensor& indices, const Tensor& t, int axis) {
-  require_integers(indices, "indices");
   const Tensor dense = contiguous(indices);
   Tensor offsets = Tensor::empty(dtype_of<ptrdiff_t>(), indices.shape());
-  const int64_t extent = t.shape()[axis];
-  const int64_t misfit = kernels::indices_to_offsets(
-      offsets.data<ptrdiff_t>(), dense.bytes(), dense.dtype(), static_cast<size_t>(dense.size()), extent,
-      static_cast<ptrdiff_t>(t.strides()[axis] * width_of(t.dtype())));
+  const auto count = static_cast<size_t>(dense.size());
+  const int width = width_of(t.dtype());
+  const int64_t extent = axis == kFlat ? t.size() : t.shape()[axis];
+  const auto stride = static_cast<ptrdiff_t>(axis == kFlat ? 1 : t.strides()[axis] * width);
+  const int64_t misfit = kernels::indices_to_offsets(offsets.data<ptrdiff_t>(), dense.bytes(), dense.dtype(), count, extent, stride);
   if (misfit >= 0) {
     fail(ErrorCode::Index, "index {} is out of range for axis {} of extent {}",
-         get_flat(dense, misfit).printable(), axis, extent);
+         get_flat(dense, misfit).printable(), std::max(axis, 0), extent);
   }
+  if (axis == kFlat) kernels::positions_to_offsets(offsets.data<ptrdiff_t>(), count, t.shape(), t.strides(), width);
   return offsets;
 }
 
-// Reading much of a transposed or stepped source one element at a time costs more than a blocked copy of it.
-Tensor readable_words(const Tensor& t, const Shape& result_shape) {
-  const Tensor words = words_of(t);
-  return words.strides().back() != 1 && checked_count(result_shape) >= words.size() / 4 ? contiguous(words)
-                                                                                        : words;
-}
-
-// `t` with `count` axes of extent 1 in place of `axis`: where offsets along that axis count from.
-Tensor origin_of(const Tensor& t, int axis, int count) {
+// `t` with extent 1 on `axis`: where offsets along that axis count from.
+Tensor origin_of(const Tensor& t, int axis) {
   TensorInfo info = t.info();
-  info.shape.erase(axis);
-  info.strides.erase(axis);
-  for (int i = 0; i < count; ++i) {
-    info.shape.insert(axis, 1);
-    info.strides.insert(axis, 0);
-  }
+  info.shape[axis] = 1;
   return t.view(std::move(info));
 }
 
-Tensor gathered(const Shape& shape, const Tensor& origin, const Tensor& offsets) {
-  Tensor result = Tensor::empty(origin.dtype(), shape);
-  kernels::gather(shape, strided(result), strided(origin), strided(offsets));
-  return result;
+// Fills `result` from `axis` of `words`. All three have one rank, and the other two broadcast to `result`.
+void gather_along(const Tensor& result, const Tensor& words, const Tensor& indices, int axis) {
+  // Reading much of a transposed or stepped source one element at a time costs more than blocked copies of it.
+  constexpr int64_t kFewestLines = 8;
+  const int width = width_of(words.dtype());
+  const bool copies = words.strides().back() != 1 && result.size() >= words.size() / 4 &&
+                      words.shape()[axis] * width * kFewestLines <= scratch_budget();
+  for (Pieces slab(words.shape(), copies ? width : 0, Pieces::keeping_whole(words.shape(), 1U << axis)); slab; slab.next()) {
+    const Tensor source = copies ? contiguous(slab.of(words)) : words;
+    const Tensor origin = origin_of(source, axis);
+    const Tensor own_indices = slab.of(indices);
+    const Tensor own_result = slab.of(result);
+    for (Pieces piece(own_indices.shape(), kBytesOfIndex); piece; piece.next()) {
+      const Tensor offsets = offsets_of(piece.of(own_indices), source, axis);
+      const Tensor to = piece.of(own_result);
+      const Tensor from = piece.of(origin);
+      kernels::gather(to.shape(), strided(to), strided(from), strided(offsets));
+    }
+  }
+}
+
+// Fills `result` with the elements of `words` at these row-major positions.
+void gather_flat(const Tensor& result, const Tensor& words, const Tensor& indices) {
+  const std::optional<TensorInfo> line = views::reshape(words.info(), {words.size()});
+  if (!line && words.size() > int64_t{PTRDIFF_MAX}) {
+    fail(ErrorCode::Limit, "a view of shape {} has too many elements to be read flat", words.shape());
+  }
+  const Tensor source = line ? words.view(*line) : words;
+  TensorInfo first = words.info();
+  first.shape = first.strides = {};
+  const Tensor origin = words.view(std::move(first));
+  for (Pieces piece(indices.shape(), kBytesOfIndex); piece; piece.next()) {
+    const Tensor offsets = offsets_of(piece.of(indices), source, line ? 0 : kFlat);
+    const Tensor to = piece.of(result);
+    kernels::gather(to.shape(), strided(to), strided(origin), strided(offsets));
+  }
+}
+
+// Fills `result`, which has the axes of `indices` in the place of `axis`.
+void take_into(const Tensor& result, const Tensor& words, const Tensor& indices, int axis) {
+  if (axis == kFlat) return gather_flat(result, words, indices);
+  if (indices.rank() == 0) {
+    return take_into(result.view(views::expand_dims(result.info(), {axis})), words, reshape(indices, {1}), axis);
+  }
+  TensorInfo source = words.info();
+  TensorInfo aligned = indices.info();
+  const auto add_axes = [](TensorInfo& info, int at, int count) {
+    for (; count > 0; --count) {
+      info.shape.insert(at, 1);
+      info.strides.insert(at, 1);
+    }
+  };
+  add_axes(source, axis + 1, indices.rank() - 1);
+  add_axes(aligned, aligned.rank(), words.rank() - axis - 1);
+  add_axes(aligned, 0, axis);
+  gather_along(result, words.view(std::move(source)), indices.view(std::move(aligned)), axis);
+}
+
+int axis_or_flat(const Tensor& t, std::optional<int64_t> axis) {
+  return !axis || is_scalar_axis(t.shape(), *axis) ? kFlat : resolve_axis(*axis, t.rank());
+}
+
+Shape taken_shape(const Tensor& t, const Shape& of_indices, int axis) {
+  if (axis == kFlat) return of_indices;
+  Shape shape = t.shape();
+  shape.erase(axis);
+  for (int i = 0; i < of_indices.rank(); ++i) shape.insert(axis + i, of_indices[i]);
+  return shape;
 }
 
 // The parameters of the elements that `indices` take from `axis`.
@@ -96,19 +153,40 @@ Shape shape_along_axis(const Tensor& t, const Tensor& indices, int axis) {
   return shape;
 }
 
-// The row-major positions of the elements that are not zero.
-Tensor true_positions(const Tensor& t) {
-  t.require_computable();
-  if (t.size() > INT32_MAX) {
-    fail(ErrorCode::Limit, "shape {} has more elements than int32 indices reach", t.shape());
+// The elements of a tensor that are not zero, a piece at a time.
+class Mask {
+ public:
+  explicit Mask(const Tensor& t) : t_(t) {
+    t.require_computable();
+    if (t.size() > INT32_MAX) {
+      fail(ErrorCode::Limit, "shape {} has more elements than int32 indices reach", t.shape());
+    }
+    for (Pieces piece = pieces(); piece; piece.next()) count_ += count_in(bytes_of(piece));
   }
-  const Tensor mask = width_of(t.dtype()) == 1 ? contiguous(t) : astype(t, DType::Bool);
-  const auto* bytes = reinterpret_cast<const uint8_t*>(mask.bytes());
-  const auto size = static_cast<size_t>(mask.size());
-  Tensor positions = Tensor::empty(DType::Int32, {static_cast<int64_t>(kernels::count_true(bytes, size))});
-  kernels::list_true(positions.data<int32_t>(), bytes, size);
-  return positions;
-}
+
+  int64_t count() const { return count_; }
+  Pieces pieces() const { return {t_.shape(), sizeof(int32_t)}; }
+
+  // Counted in row-major order through the whole tensor.
+  Tensor positions_in(const Piece& piece) const {
+    const Tensor bytes = bytes_of(piece);
+    Tensor positions = Tensor::empty(DType::Int32, {piece.cut_axes == 0 ? count_ : count_in(bytes)});
+    kernels::list_true(positions.data<int32_t>(), reinterpret_cast<const uint8_t*>(bytes.bytes()),
+                       static_cast<size_t>(bytes.size()), static_cast<int32_t>(piece.elements_before));
+    return positions;
+  }
+
+ private:
+  Tensor bytes_of(const Piece& piece) const {
+    return contiguous_as(piece.of(t_), width_of(t_.dtype()) == 1 ? t_.dtype() : DType::Bool);
+  }
+  static int64_t count_in(const Tensor& bytes) {
+    return static_cast<int64_t>(kernels::count_true(reinterpret_cast<const uint8_t*>(bytes.bytes()), static_cast<size_t>(bytes.size())));
+  }
+
+  const Tensor& t_;
+  int64_t count_ = 0;
+};
 
 }  // namespace
 
@@ -121,25 +199,26 @@ void require_integers(const Tensor& t, const char* name) {
 }
 
 Tensor take(const Tensor& t, const Tensor& indices, std::optional<int64_t> axis) {
-  if (!axis || is_scalar_axis(t.shape(), *axis)) return take(reshape(t, {t.size()}), indices, 0);
-  const int along = resolve_axis(*axis, t.rank());
-  Shape shape = t.shape();
-  shape.erase(along);
-  for (int i = 0; i < indices.rank(); ++i) shape.insert(along + i, indices.shape()[i]);
-
-  const Tensor words = readable_words(t, shape);
-  const Tensor offsets = offsets_of(indices, words, along);
-  Shape aligned = indices.shape();
-  for (int inner = along + 1; inner < t.rank(); ++inner) aligned.push_back(1);
-  const Tensor result = gathered(shape, origin_of(words, along, indices.rank()), reshape(offsets, aligned));
+  const int along = axis_or_flat(t, axis);
+  const std::shared_ptr<const Quantization>& quantization = t.info().quantization;
+  // Only a reshape can say what becomes of the scales of an axis.
+  if (along == kFlat && quantization && quantization->axis) return take(reshape(t, {t.size()}), indices, 0);
+  const Shape shape = taken_shape(t, indices.shape(), along);
+  const Tensor words = words_of(t);
+  require_integers(indices, "indices");
+  const Tensor result = Tensor::empty(words.dtype(), shape);
+  take_into(result, words, indices, along);
   return from_words(result, t).with_quantization(taken_quantization(t, indices, along));
 }
 
 Tensor take_along_axis(const Tensor& t, const Tensor& indices, int64_t axis) {
   const int along = resolve_axis(axis, t.rank());
   const Shape shape = shape_along_axis(t, indices, along);
-  const Tensor words = readable_words(t, shape);
-  return from_words(gathered(shape, origin_of(words, along, 1), offsets_of(indices, words, along)), t);
+  const Tensor words = words_of(t);
+  require_integers(indices, "indices");
+  const Tensor result = Tensor::empty(words.dtype(), shape);
+  gather_along(result, words, indices, along);
+  return from_words(result, t);
 }
 
 void put_along_axis(const Tensor& t, const Tensor& indices, const Tensor& values, int64_t axis) {
@@ -155,10 +234,20 @@ void put_along_axis(const Tensor& t, const Tensor& indices, const Tensor& values
          values.dtype(), t.dtype(), t.dtype());
   }
   views::broadcast_to(values.info(), shape);
-  const Tensor offsets = offsets_of(indices, t, along);
-  const Tensor source = values.overlaps(t) ? clone(values) : values;
-  const Tensor origin = origin_of(t, along, 1);
-  kernels::scatter(shape, strided(origin), strided(source), strided(offsets));
+  require_integers(indices, "indices");
+  const Tensor places = indices.overlaps(t) ? clone(indices) : indices;
+  const Tensor aside = values.overlaps(t) ? clone(values) : values;
+  const Tensor source = aside.view(views::broadcast_to(aside.info(), shape));
+  const Tensor origin = origin_of(t, along);
+  Pieces piece(places.shape(), kBytesOfIndex);
+  // Every index is checked before anything moves.
+  for (Pieces checked = piece; checked && !checked.is_all(); checked.next()) offsets_of(checked.of(places), t, along);
+  for (; piece; piece.next()) {
+    const Tensor offsets = offsets_of(piece.of(places), t, along);
+    const Tensor to = piece.of(origin);
+    const Tensor from = piece.of(source);
+    kernels::scatter(from.shape(), strided(to), strided(from), strided(offsets));
+  }
 }
 
 Tensor compress(const Tensor& t, const Tensor& mask, std::optional<int64_t> axis) {
@@ -167,16 +256,35 @@ Tensor compress(const Tensor& t, const Tensor& mask, std::optional<int64_t> axis
     fail(ErrorCode::Shape, "the mask must have rank 1 or, without an axis, shape {}; got shape {}", t.shape(),
          mask.shape());
   }
-  return take(t, true_positions(mask), axis);
+  const Mask chosen(mask);
+  const int along = axis_or_flat(t, axis);
+  const Tensor words = words_of(t);
+  const Tensor result = Tensor::empty(words.dtype(), taken_shape(t, {chosen.count()}, along));
+  const int own = std::max(along, 0);
+  Piece filled{Dims::filled(result.rank(), 0), result.shape(), 1U << own};
+  for (Pieces piece = chosen.pieces(); piece; piece.next()) {
+    const Tensor positions = chosen.positions_in(piece);
+    if (positions.size() == 0) continue;
+    filled.shape[own] = positions.size();
+    take_into(filled.of(result), words, positions, along);
+    filled.begin[own] += positions.size();
+  }
+  return from_words(result, t);
 }
 
 Tensor nonzero(const Tensor& t) {
-  const Tensor positions = true_positions(t);
-  if (t.rank() == 1) return reshape(positions, {positions.size(), 1});
-  Tensor indices = Tensor::empty(DType::Int32, {positions.size(), t.rank()});
-  if (t.rank() > 0) {
-    kernels::unravel(indices.data<int32_t>(), positions.data<int32_t>(),
-                     static_cast<size_t>(positions.size()), t.shape());
+  const Mask mask(t);
+  Tensor indices = Tensor::empty(DType::Int32, {mask.count(), t.rank()});
+  auto* next = indices.data<int32_t>();
+  for (Pieces piece = mask.pieces(); piece && t.rank() > 0; piece.next()) {
+    const Tensor positions = mask.positions_in(piece);
+    const auto count = static_cast<size_t>(positions.size());
+    if (t.rank() == 1) {
+      std::copy_n(positions.data<int32_t>(), count, next);
+    } else {
+      kernels::unravel(next, positions.data<int32_t>(), count, t.shape());
+    }
+    next += count * t.rank();
   }
   return indices;
 }

@@ -44,9 +44,12 @@ void map_into(const Tensor& out, DType result_dtype, const kernels::MapTask& tas
 
 Tensor map_lines(const kernels::LineTask& task, const Tensor& t, int axis, DType result_dtype) {
   Tensor result = Tensor::empty(result_dtype, t.shape());
-  if (t.size() > 0)
-    kernels::map_lines(task, t.shape(), axis, strided(t), t.dtype(), strided(result), result_dtype);
+  map_lines_into(result, task, t, axis);
   return result;
+}
+
+void map_lines_into(const Tensor& out, const kernels::LineTask& task, const Tensor& t, int axis) {
+  if (t.size() > 0) kernels::map_lines(task, t.shape(), axis, strided(t), t.dtype(), strided(out), out.dtype());
 }
 
 }  // namespace tensorlane

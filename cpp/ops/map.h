@@ -32,4 +32,7 @@ void map_into(const Tensor& out, DType result_dtype, const kernels::MapTask& tas
 // A new row-major tensor, from running a task on each line along `axis`.
 Tensor map_lines(const kernels::LineTask& task, const Tensor& t, int axis, DType result_dtype);
 
+// The same into `out`, which has the shape of `t`. It is `t` itself, or does not overlap it.
+void map_lines_into(const Tensor& out, const kernels::LineTask& task, const Tensor& t, int axis);
+
 }  // namespace tensorlane

@@ -1,12 +1,14 @@
 #include "ops/reduce.h"
 
 #include "core/error.h"
+#include "core/views.h"
 #include "kernels/reduce/scan.h"
 #include "ops/copy.h"
 #include "ops/elementwise.h"
 #include "ops/fold.h"
 #include "ops/map.h"
 #include "ops/normalization.h"
+#include "ops/pieces.h"
 #include "ops/scalar_axis.h"
 
 namespace tensorlane {
@@ -76,21 +78,57 @@ Tensor reduce_keeping_dims(Reduction kind, const Tensor& t, const AxisSet& axes,
   }
 }
 
+// The bytes of scratch that go with each element of the result: none if one pass writes the result itself.
+int64_t scratch_of_each(Reduction kind, const Tensor& t, const AxisSet& axes) {
+  if (t.size() == 0) return 0;
+  const DType dtype = t.dtype();
+  const bool is_wide = dtype == arithmetic_dtype(dtype);
+  bool is_direct = kind == Reduction::ArgMin || kind == Reduction::ArgMax;
+  if (kind == Reduction::Sum || kind == Reduction::Prod) is_direct = is_wide && dtype == total_dtype(dtype);
+  if (kind == Reduction::Mean) is_direct = is_wide && is_float(dtype);
+  if (kind == Reduction::Min || kind == Reduction::Max) is_direct = is_wide || dtype == DType::UInt8;
+
+  int64_t longest = 1;
+  for (int axis = 0; axis < t.rank(); ++axis) {
+    if (axes.has(axis)) longest = std::max(longest, t.shape()[axis]);
+  }
+  // A first pass over a short line leaves many totals. Over a long one they are a small share of the input.
+  const int64_t first_totals = longest < 128 && axes.count() < (1 << 14) ? axes.count() / longest : 1;
+  return is_direct && first_totals == 1 ? 0 : 16 * first_totals;
+}
+
+Tensor reduce_in_pieces(Reduction kind, const Tensor& t, const AxisSet& axes, double ddof) {
+  Pieces piece(axes.kept_shape(), scratch_of_each(kind, t, axes));
+  if (piece.is_all()) return reduce_keeping_dims(kind, t, axes, ddof);
+  const auto reduced = [&] { return reduce_keeping_dims(kind, piece.of(t), axes.within(piece.shape), ddof); };
+  const Tensor first = reduced();
+  Tensor result = Tensor::empty(first.dtype(), axes.kept_shape());
+  cast_into(piece.of(result), first);
+  for (piece.next(); piece; piece.next()) cast_into(piece.of(result), reduced());
+  return result;
+}
+
 }  // namespace
 
 Tensor reduce(Reduction kind, const Tensor& t, const std::optional<Dims>& axes, ReduceOptions options) {
   t.require_computable();
   const AxisSet set(t.shape(), axes);
-  const Tensor result = reduce_keeping_dims(kind, t, set, options.ddof);
+  const Tensor result = reduce_in_pieces(kind, t, set, options.ddof);
   return result.view(
       TensorInfo::dense(result.dtype(), options.keep_dims ? set.kept_shape() : set.dropped_shape()));
 }
 
 Tensor cumsum(const Tensor& t, std::optional<int64_t> axis) {
   t.require_computable();
-  if (!axis || is_scalar_axis(t.shape(), *axis)) return cumsum(reshape(t, {t.size()}), 0);
   const DType dtype = total_dtype(t.dtype());
-  return map_lines(kernels::running_sum_task(dtype), t, resolve_axis(*axis, t.rank()), dtype);
+  const kernels::LineTask task = kernels::running_sum_task(dtype);
+  if (axis && !is_scalar_axis(t.shape(), *axis)) return map_lines(task, t, resolve_axis(*axis, t.rank()), dtype);
+  if (std::optional<TensorInfo> line = views::reshape(t.info(), {t.size()})) {
+    return map_lines(task, t.view(std::move(*line)), 0, dtype);
+  }
+  Tensor result = reshape(astype(t, dtype), {t.size()});
+  map_lines_into(result, task, result, 0);
+  return result;
 }
 
 }  // namespace tensorlane

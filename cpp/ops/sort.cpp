@@ -1,76 +1,47 @@
 #include "ops/sort.h"
 
+#include <cmath>
+
 #include "core/error.h"
 #include "core/views.h"
 #include "kernels/sort/sort.h"
 #include "kernels/threads/parallel.h"
 #include "ops/copy.h"
+#include "ops/join.h"
+#include "ops/pieces.h"
 #include "ops/scalar_axis.h"
 
 namespace tensorlane {
 namespace {
 
-// A tensor as the kernels want it: dense rows along the axis, with elements of 32 or 64 bits.
+// Dense rows with elements of 32 or 64 bits, as the kernels want them.
 class Rows {
  public:
-  Rows(const Tensor& t, int64_t axis, bool descending)
-      : axis_(checked_axis(t, axis)),
-        length_(t.rank() == 0 ? 1 : t.shape()[axis_]),
-        descending_(descending),
-        values_(contiguous_as(t.rank() == 0 ? t : t.view(views::move_axis(t.info(), axis_, -1)),
-                              bits_of(t.dtype()) < 32 ? arithmetic_dtype(t.dtype()) : t.dtype())) {}
+  Rows(const Tensor& t, bool descending)
+      : length_(t.shape().back()), descending_(descending), values_(contiguous_as(t, key_dtype(t.dtype()))) {}
 
-  int64_t length() const { return length_; }
+  static DType key_dtype(DType dtype) { return bits_of(dtype) < 32 ? arithmetic_dtype(dtype) : dtype; }
 
-  Tensor sorted() const {
-    Tensor result = Tensor::empty(values_.dtype(), values_.shape());
-    if (result.size() == 0) return result;
+  void sort(const Tensor& sorted) const {
     const kernels::SortRows rows = describe();
     for_each_range(kernels::sort_scratch_bytes(rows), 16, [&](size_t begin, size_t end, std::byte* scratch) {
-      kernels::sort_rows(rows, begin, end, result.bytes(), scratch);
+      kernels::sort_rows(rows, begin, end, sorted.bytes(), scratch);
     });
-    return result;
   }
 
-  // The positions of the first `wanted` in each row. Their elements go to `chosen`, if there is one.
-  Tensor ranked(int64_t wanted, const Tensor* chosen) const {
-    Tensor result = empty_rows(DType::Int32, wanted);
-    if (result.size() == 0) return result;
+  // Fills `positions` with those of the first in each row. Their elements go to `chosen`, if there is one.
+  void rank(const Tensor& positions, const Tensor* chosen) const {
+    const int64_t wanted = positions.shape().back();
     const kernels::SortRows rows = describe();
-    auto* positions = result.data<int32_t>();
+    auto* places = positions.data<int32_t>();
     for_each_range(kernels::rank_scratch_bytes(rows, wanted), 3 + 24 * wanted / length_,
                    [&](size_t begin, size_t end, std::byte* scratch) {
-                     kernels::rank_rows(rows, begin, end, wanted, positions,
+                     kernels::rank_rows(rows, begin, end, wanted, places,
                                         chosen != nullptr ? chosen->bytes() : nullptr, scratch);
                    });
-    return result;
-  }
-
-  Tensor empty_rows(DType dtype, int64_t length) const {
-    Shape shape = values_.shape();
-    if (!shape.empty()) shape[shape.rank() - 1] = length;
-    if (shape.empty() && length == 0) shape.push_back(0);
-    return Tensor::empty(dtype, shape);
-  }
-  DType dtype() const { return values_.dtype(); }
-
-  // Puts the last axis of a result back where the rows came from.
-  Tensor restore(const Tensor& rows, DType dtype) const {
-    if (rows.rank() == 0 || axis_ == rows.rank() - 1) return contiguous_as(rows, dtype);
-    return astype(rows.view(views::move_axis(rows.info(), -1, axis_)), dtype);
   }
 
  private:
-  static int checked_axis(const Tensor& t, int64_t axis) {
-    t.require_computable();
-    if (is_scalar_axis(t.shape(), axis)) return 0;
-    const int resolved = resolve_axis(axis, t.rank());
-    if (t.shape()[resolved] > INT32_MAX) {
-      fail(ErrorCode::Limit, "axis {} of shape {} is too long: the limit is 2^31 - 1", axis, t.shape());
-    }
-    return resolved;
-  }
-
   kernels::SortRows describe() const {
     return {values_.bytes(), values_.dtype(), static_cast<size_t>(length_), descending_};
   }
@@ -88,33 +59,134 @@ class Rows {
         });
   }
 
-  int axis_;
   int64_t length_;
   bool descending_;
   Tensor values_;
 };
 
+bool is_dense_as(const Tensor& t, DType dtype) { return t.dtype() == dtype && t.info().is_contiguous(); }
+
+// Puts the first elements of each last-axis row of `t`, and their positions, in those of the two that are given.
+void order_rows(const Tensor& t, bool descending, const Tensor* values, const Tensor* positions) {
+  const DType dtype = Rows::key_dtype(t.dtype());
+  const bool is_direct = is_dense_as(t, dtype) && (values == nullptr || is_dense_as(*values, dtype)) &&
+                         (positions == nullptr || is_dense_as(*positions, DType::Int32));
+  Dims steps = Pieces::keeping_whole(t.shape(), 1U << (t.rank() - 1));
+  if (t.rank() > 1) steps[t.rank() - 2] = kernels::thread_count();
+  for (Pieces piece(t.shape(), is_direct ? 0 : 2 * width_of(dtype), steps); piece; piece.next()) {
+    const auto dense_for = [&](const Tensor* result, DType as) {
+      if (result == nullptr) return t;
+      const Tensor part = piece.of(*result);
+      return is_dense_as(part, as) ? part : Tensor::empty(as, part.shape());
+    };
+    const auto deliver = [&](const Tensor* result, const Tensor& dense) {
+      if (result != nullptr && !dense.overlaps(*result)) cast_into(piece.of(*result), dense);
+    };
+    const Rows rows(piece.of(t), descending);
+    const Tensor dense_values = dense_for(values, dtype);
+    const Tensor dense_positions = dense_for(positions, DType::Int32);
+    if (positions == nullptr) {
+      rows.sort(dense_values);
+    } else {
+      rows.rank(dense_positions, values != nullptr ? &dense_values : nullptr);
+    }
+    deliver(values, dense_values);
+    deliver(positions, dense_positions);
+  }
+}
+
+// The first of one long line are among the first of each of its parts, and ties keep their order. Parts of the
+// square root of length times k make the scratch for a part and that for the finalists alike.
+void select_by_parts(const Tensor& line, int64_t part_length, bool descending, const TopK& result) {
+  const int64_t k = result.values.size();
+  const int64_t parts = line.size() / part_length;
+  const auto range = [&](int64_t begin, int64_t end) { return line.view(views::region(line.info(), {begin}, {end})); };
+  const TopK firsts{Tensor::empty(line.dtype(), {parts, k}), Tensor::empty(DType::Int32, {parts, k})};
+  order_rows(reshape(range(0, parts * part_length), {parts, part_length}), descending, &firsts.values, &firsts.indices);
+
+  const std::array finalists = {reshape(firsts.values, {parts * k}), range(parts * part_length, line.size())};
+  const Tensor places = Tensor::empty(DType::Int32, {k});
+  order_rows(concat(finalists), descending, &result.values, &places);
+  const int32_t* in_part = firsts.indices.data<int32_t>();
+  for (int32_t& place : std::span(places.data<int32_t>(), static_cast<size_t>(k))) {
+    const bool is_of_part = place < parts * k;
+    place = static_cast<int32_t>(is_of_part ? place / k * part_length + in_part[place] : place + parts * (part_length - k));
+  }
+  cast_into(result.indices, places);
+}
+
+// One axis of a tensor, and of results whose other axes are the same.
+class Axis {
+ public:
+  Axis(const Tensor& t, int64_t axis) {
+    t.require_computable();
+    if (is_scalar_axis(t.shape(), axis)) return;
+    axis_ = resolve_axis(axis, t.rank());
+    length_ = t.shape()[axis_];
+    if (length_ > INT32_MAX) {
+      fail(ErrorCode::Limit, "axis {} of shape {} is too long: the limit is 2^31 - 1", axis, t.shape());
+    }
+  }
+
+  int64_t length() const { return length_; }
+
+  Tensor empty_like(const Tensor& t, DType dtype, int64_t length) const {
+    Shape shape = t.shape();
+    if (!shape.empty()) shape[axis_] = length;
+    if (shape.empty() && length == 0) shape.push_back(0);
+    return Tensor::empty(dtype, shape);
+  }
+
+  Tensor last(const Tensor& t) const {
+    if (t.rank() == 0) return reshape(t, {1});
+    return axis_ == t.rank() - 1 ? t : t.view(views::move_axis(t.info(), axis_, -1));
+  }
+
+ private:
+  int axis_ = 0;
+  int64_t length_ = 1;
+};
+
 }  // namespace
 
 Tensor sort(const Tensor& t, int64_t axis, bool descending) {
-  const Rows rows(t, axis, descending);
-  return rows.restore(rows.sorted(), t.dtype());
+  const Axis along(t, axis);
+  Tensor result = Tensor::empty(t.dtype(), t.shape());
+  const Tensor rows = along.last(result);
+  if (t.size() > 0) order_rows(along.last(t), descending, &rows, nullptr);
+  return result;
 }
 
 Tensor argsort(const Tensor& t, int64_t axis, bool descending) {
-  const Rows rows(t, axis, descending);
-  return rows.restore(rows.ranked(rows.length(), nullptr), DType::Int32);
+  const Axis along(t, axis);
+  Tensor result = Tensor::empty(DType::Int32, t.shape());
+  const Tensor rows = along.last(result);
+  if (t.size() > 0) order_rows(along.last(t), descending, nullptr, &rows);
+  return result;
 }
 
 TopK topk(const Tensor& t, int64_t k, int64_t axis, bool largest) {
-  const Rows rows(t, axis, largest);
-  if (k < 0 || k > rows.length()) {
+  const Axis along(t, axis);
+  if (k < 0 || k > along.length()) {
     fail(ErrorCode::InvalidArgument, "k must be from 0 to {}, the extent of axis {} of shape {}, got {}",
-         rows.length(), axis, t.shape(), k);
+         along.length(), axis, t.shape(), k);
   }
-  const Tensor values = rows.empty_rows(rows.dtype(), k);
-  const Tensor indices = rows.ranked(k, &values);
-  return {rows.restore(values, t.dtype()), rows.restore(indices, DType::Int32)};
+  TopK result{along.empty_like(t, t.dtype(), k), along.empty_like(t, DType::Int32, k)};
+  if (result.values.size() == 0) return result;
+  const Tensor rows = along.last(t);
+  const TopK firsts{along.last(result.values), along.last(result.indices)};
+
+  constexpr int64_t kShortestPart = 1 << 14;
+  const auto part_length = std::max(kShortestPart, static_cast<int64_t>(std::sqrt(static_cast<double>(k * along.length()))));
+  if (along.length() < 8 * part_length) {
+    order_rows(rows, largest, &firsts.values, &firsts.indices);
+    return result;
+  }
+  for (Pieces line(rows.shape(), scratch_budget(), Pieces::keeping_whole(rows.shape(), 1U << (rows.rank() - 1))); line; line.next()) {
+    const auto flat = [&](const Tensor& each) { return reshape(line.of(each), {-1}); };
+    select_by_parts(flat(rows), part_length, largest, {flat(firsts.values), flat(firsts.indices)});
+  }
+  return result;
 }
 
 }  // namespace tensorlane

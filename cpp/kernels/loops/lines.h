@@ -77,7 +77,7 @@ struct LineTask {
 };
 
 // Runs a task on the lines along `axis`, on all threads. Both operands have `shape`, which must not be empty
-// of elements, and they must not overlap.
+// of elements, and they are the same or do not overlap.
 void map_lines(const LineTask& task, const Shape& shape, int axis, const Strided& from, DType from_dtype,
                const Strided& to, DType to_dtype);
 

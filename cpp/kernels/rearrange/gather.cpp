@@ -92,6 +92,30 @@ int64_t indices_to_offsets(ptrdiff_t* offsets, const std::byte* indices, DType d
   return -1;
 }
 
+void positions_to_offsets(ptrdiff_t* positions, size_t count, const Shape& shape, const Dims& strides, int width) {
+  const int last = shape.rank() - 1;
+  const auto row_length = static_cast<size_t>(shape[last]);
+  const auto step = static_cast<size_t>(strides[last] * width);
+  size_t row_start = 0;
+  size_t row_offset = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const auto position = static_cast<size_t>(positions[i]);
+    // Only a position in a new row costs divisions.
+    if (position - row_start >= row_length) {
+      size_t rest = position / row_length;
+      row_start = rest * row_length;
+      row_offset = 0;
+#pragma GCC unroll 1
+      for (int axis = last - 1; axis >= 0; --axis) {
+        const auto extent = static_cast<size_t>(shape[axis]);
+        row_offset += rest % extent * static_cast<size_t>(strides[axis] * width);
+        rest /= extent;
+      }
+    }
+    positions[i] = static_cast<ptrdiff_t>(row_offset + (position - row_start) * step);
+  }
+}
+
 void gather(const Shape& shape, const Strided& to, const Strided& from, const Strided& offsets) {
   if (std::ranges::find(shape, 0) != shape.end()) return;
   LoopPlan plan = plan_loop(shape, std::array{to, from, offsets});
@@ -128,10 +152,10 @@ size_t count_true(const uint8_t* mask, size_t size) {
   return count;
 }
 
-void list_true(int32_t* positions, const uint8_t* mask, size_t size) {
+void list_true(int32_t* positions, const uint8_t* mask, size_t size, int32_t first) {
   for (size_t at = 0; at < size; at += sizeof(U8)) {
     for (uint32_t bits = true_bits(mask, at, size); bits != 0; bits &= bits - 1) {
-      *positions++ = static_cast<int32_t>(at) + std::countr_zero(bits);
+      *positions++ = first + static_cast<int32_t>(at) + std::countr_zero(bits);
     }
   }
 }

@@ -15,6 +15,9 @@ namespace tensorlane::kernels {
 int64_t indices_to_offsets(ptrdiff_t* offsets, const std::byte* indices, DType dtype, size_t count,
                            int64_t extent, ptrdiff_t stride);
 
+// Turns row-major positions in a shape into byte offsets. `strides` count elements of `width` bytes.
+void positions_to_offsets(ptrdiff_t* positions, size_t count, const Shape& shape, const Dims& strides, int width);
+
 // Each element of `to` is the one that lies its offset past the matching element of `from`.
 void gather(const Shape& shape, const Strided& to, const Strided& from, const Strided& offsets);
 
@@ -22,9 +25,9 @@ void gather(const Shape& shape, const Strided& to, const Strided& from, const St
 // of two writes to one place the later in that order stays.
 void scatter(const Shape& shape, const Strided& to, const Strided& from, const Strided& offsets);
 
-// How many bytes are not zero, and their positions in order.
+// How many bytes are not zero, and their positions in order, counted from `first`.
 size_t count_true(const uint8_t* mask, size_t size);
-void list_true(int32_t* positions, const uint8_t* mask, size_t size);
+void list_true(int32_t* positions, const uint8_t* mask, size_t size, int32_t first);
 
 // Writes the index in `shape`, which has an axis at least, of each of the ascending row-major positions.
 void unravel(int32_t* indices, const int32_t* positions, size_t count, const Shape& shape);

@@ -1,0 +1,48 @@
+#pragma once
+
+// An op that needs a dense or widened copy of its elements makes it a piece at a time, so that its scratch
+// stays in the cache and does not grow with its operands.
+
+#include <cstdint>
+
+#include "core/tensor.h"
+
+namespace tensorlane {
+
+// The scratch that one piece should take. It grows with the threads that share the piece, so no result may
+// depend on it.
+int64_t scratch_budget();
+
+// A box of positions in a shape.
+struct Piece {
+  // The same positions of `t`, which has the rank of that shape. An axis that is not cut may have any extent,
+  // and one of extent 1 broadcasts.
+  Tensor of(const Tensor& t) const;
+
+  Dims begin;
+  Shape shape;
+  uint32_t cut_axes = 0;
+  int64_t elements_before = 0;  // In the earlier pieces together.
+};
+
+// Walks a shape in pieces: for (Pieces piece(shape, 8); piece; piece.next()).
+// Without `steps`, each is the next run of elements in row-major order. An empty shape is one piece.
+class Pieces : public Piece {
+ public:
+  // Each element takes `bytes` of scratch. An axis is cut only at multiples of its step.
+  Pieces(const Shape& whole, int64_t bytes, const Dims& steps = {});
+
+  // The steps that leave these axes, a bit for each, uncut.
+  static Dims keeping_whole(const Shape& whole, uint32_t axes);
+
+  bool is_all() const { return cut_axes == 0; }
+  explicit operator bool() const { return !is_done_; }
+  void next();
+
+ private:
+  Shape whole_;
+  Shape largest_;
+  bool is_done_ = false;
+};
+
+}  // namespace tensorlane
