@@ -115,14 +115,18 @@ struct PackedFeature {
 
 }  // namespace
 
-ExampleReader::ExampleReader(std::string_view bytes) {
+ExampleReader::ExampleReader(std::string_view bytes, size_t most_features) {
   try {
     bool is_example = bytes.empty();
     for (FieldReader parts(bytes); const std::optional<std::string_view> features = parts.next_part(1);) {
       is_example = true;
       for (FieldReader entries(*features);
-           const std::optional<std::string_view> entry = entries.next_part(1);)
+           const std::optional<std::string_view> entry = entries.next_part(1);) {
         add(*entry);
+        if (names_.size() <= most_features) continue;
+        fail(ErrorCode::Limit,
+             "it has more than the limit of {} features; name those that you need in a spec", most_features);
+      }
     }
     if (!is_example) foreign_cause_ = "it has no features, only the fields of some other message";
   } catch (const Error& error) {

@@ -20,7 +20,8 @@ namespace tensorlane::io {
 // The features of an Example. It refers to the bytes, and holds nothing for each value.
 class ExampleReader {
  public:
-  explicit ExampleReader(std::string_view bytes);
+  // Refuses more than `most_features`.
+  explicit ExampleReader(std::string_view bytes, size_t most_features = SIZE_MAX);
 
   // Why the bytes are no Example, or empty if they are one.
   const std::string& foreign_cause() const { return foreign_cause_; }

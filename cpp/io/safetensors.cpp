@@ -4,7 +4,9 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "core/utf8.h"
 #include "core/views.h"
+#include "io/kernels/json_extent.h"
 #include "ops/create.h"
 #include "ops/gather.h"
 #include "ops/sort.h"
@@ -42,6 +44,16 @@ std::optional<double> bits_in(std::string_view name) {
   return bits;
 }
 
+std::string size_fault(const SafetensorEntry& entry, std::optional<double> bits) {
+  if (entry.end < entry.start)
+    return format("its data_offsets [{}, {}] run backwards", {entry.start, entry.end});
+  const double span = entry.end - entry.start;
+  const double needed = bits ? *bits / 8 * entry.elements : span;
+  return needed == span
+             ? ""
+             : format("its dtype and shape take {} bytes, but its data_offsets span {}", {needed, span});
+}
+
 }  // namespace
 
 HeaderPlace locate_safetensors_header(std::string_view head, int64_t size) {
@@ -58,48 +70,62 @@ HeaderPlace locate_safetensors_header(std::string_view head, int64_t size) {
   return {std::move(cause)};
 }
 
-void check_safetensor(const SafetensorEntry& entry) {
-  const auto [start, end] = entry.range;
-  if (end < start) fail(ErrorCode::Format, "its data_offsets [{}, {}] run backwards", start, end);
-  const std::optional<double> bits = bits_in(entry.dtype);
-  if (!bits) return;
-  double needed = *bits / 8;
-  for (const int64_t extent : entry.shape) needed *= static_cast<double>(extent);
-  if (needed != static_cast<double>(end - start))
-    fail(ErrorCode::Format, "its dtype and shape take {} bytes, but its data_offsets span {}", needed,
-         end - start);
+void screen_safetensors_header(std::string_view json, int64_t most_entries) {
+  constexpr int kDeepest = 32;
+  constexpr int64_t kValuesOfEntry = 12;
+  if (!is_utf8(json)) fail(ErrorCode::Format, "the header is not UTF-8");
+  const kernels::JsonExtent extent = kernels::measure_json(json, kDeepest);
+  if (extent.depth > kDeepest)
+    fail(ErrorCode::Limit, "the header is nested past the limit of {} levels", kDeepest);
+  if (extent.values / kValuesOfEntry > most_entries + kDeepest) {
+    fail(ErrorCode::Limit,
+         "the header has {} values, more than its limit of {} entries can have; raise maxEntries if you "
+         "trust the file",
+         extent.values, most_entries);
+  }
 }
 
-ElementFormat safetensor_format(const SafetensorEntry& entry) {
-  const auto* found = std::ranges::find(kNames, entry.dtype, &NamedDType::name);
-  if (found == std::end(kNames))
-    fail(ErrorCode::DType, "its dtype {} has no counterpart here", io::quoted(entry.dtype));
-  if (entry.shape.size() > kMaxRank)
-    fail(ErrorCode::Shape, "its rank is {}, and the highest is {}", entry.shape.size(), kMaxRank);
-  return {.dtype = found->dtype, .shape = Shape(entry.shape)};
-}
+std::optional<SafetensorsFault> find_safetensors_fault(std::span<const std::string_view> dtypes,
+                                                       const Tensor& entries, int64_t data_bytes) {
+  const std::span rows(reinterpret_cast<const SafetensorEntry*>(entries.data<double>()),
+                       static_cast<size_t>(entries.shape()[0]));
+  for (size_t row = 0; row < rows.size(); ++row) {
+    std::string cause = size_fault(rows[row], bits_in(dtypes[static_cast<size_t>(rows[row].dtype)]));
+    if (!cause.empty()) return SafetensorsFault{row, std::move(cause)};
+  }
 
-std::optional<CoverageFault> find_coverage_fault(const Tensor& ranges, int64_t data_bytes) {
-  const auto column = [&](int which) { return ranges.view(views::select(ranges.info(), 1, which)); };
+  const auto column = [&](size_t offset) {
+    return entries.view(views::select(entries.info(), 1, static_cast<int64_t>(offset / sizeof(double))));
+  };
   // Empty tensors share their start with a neighbour, and go before it.
-  const Tensor by_end = argsort(column(1), 0, false);
-  const Tensor order = take(by_end, argsort(take(column(0), by_end, 0), 0, false), 0);
+  const Tensor by_end = argsort(column(offsetof(SafetensorEntry, end)), 0, false);
+  const Tensor order =
+      take(by_end, argsort(take(column(offsetof(SafetensorEntry, start)), by_end, 0), 0, false), 0);
   double covered = 0;
-  for (const size_t row : std::span(order.data<int32_t>(), static_cast<size_t>(order.size()))) {
-    const double* range = ranges.data<double>() + 2 * row;
-    if (range[0] != covered) {
-      return CoverageFault{
+  for (const size_t row : std::span(order.data<int32_t>(), rows.size())) {
+    const double start = rows[row].start;
+    if (start != covered) {
+      return SafetensorsFault{
           row, format("it {}: it starts at offset {}, not {}",
-                      {range[0] < covered ? "overlaps the one before" : "leaves a gap", range[0], covered})};
+                      {start < covered ? "overlaps the one before" : "leaves a gap", start, covered})};
     }
-    covered = range[1];
+    covered = rows[row].end;
   }
   if (covered == static_cast<double>(data_bytes)) return std::nullopt;
   const char* fault =
       covered > static_cast<double>(data_bytes) ? "is cut short" : "has bytes that no tensor claims";
-  return CoverageFault{std::nullopt,
-                       format("the file {}: its tensors take {} bytes, and {} follow the header",
-                              {fault, covered, data_bytes})};
+  return SafetensorsFault{std::nullopt,
+                          format("the file {}: its tensors take {} bytes, and {} follow the header",
+                                 {fault, covered, data_bytes})};
+}
+
+ElementFormat safetensor_format(std::string_view dtype, std::span<const int64_t> shape) {
+  const auto* found = std::ranges::find(kNames, dtype, &NamedDType::name);
+  if (found == std::end(kNames))
+    fail(ErrorCode::DType, "its dtype {} has no counterpart here", io::quoted(dtype));
+  if (shape.size() > kMaxRank)
+    fail(ErrorCode::Shape, "its rank is {}, and the highest is {}", shape.size(), kMaxRank);
+  return {.dtype = found->dtype, .shape = Shape(shape)};
 }
 
 std::string_view safetensors_name(DType dtype) {

@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "io/file_elements.h"
 
@@ -15,32 +14,31 @@ namespace tensorlane::io {
 // From the first bytes of a file of `size`.
 HeaderPlace locate_safetensors_header(std::string_view head, int64_t size);
 
-// Offsets count from the end of the header.
-struct ByteRange {
-  int64_t start;
-  int64_t end;
-};
+// Refuses a header that is not UTF-8, or whose JSON would take far more memory than its text: by its nesting,
+// or with more values than `most_entries` tensors have. It is not parsed, so it may still be damaged.
+void screen_safetensors_header(std::string_view json, int64_t most_entries);
 
+// What the header says of one tensor. Offsets count from the header's end.
 struct SafetensorEntry {
-  std::string_view dtype;
-  std::vector<int64_t> shape;
-  ByteRange range;
+  double dtype;  // A position in the list of names.
+  double elements;
+  double start;
+  double end;
 };
 
-// Refuses a range of another size than the dtype and shape take, also for a dtype that we lack.
-void check_safetensor(const SafetensorEntry& entry);
-
-// Refuses a dtype or a rank that no tensor has.
-ElementFormat safetensor_format(const SafetensorEntry& entry);
-
-struct CoverageFault {
-  std::optional<size_t> range;  // The one at fault, unless it is the file's size.
+struct SafetensorsFault {
+  std::optional<size_t> entry;  // The one at fault, unless it is the file's size.
   std::string cause;
 };
 
-// As in the reference reader, the tensors must cover the data exactly, so that a file can hide nothing.
-// `ranges` is float64 [n, 2].
-std::optional<CoverageFault> find_coverage_fault(const Tensor& ranges, int64_t data_bytes);
+// Each range must have the size that its dtype and shape take, also for a dtype that we lack. As in the
+// reference reader, together they must cover the data exactly, so that a file can hide nothing. `entries` is
+// float64, with a SafetensorEntry in each row.
+std::optional<SafetensorsFault> find_safetensors_fault(std::span<const std::string_view> dtypes,
+                                                       const Tensor& entries, int64_t data_bytes);
+
+// Refuses a dtype or a rank that no tensor has.
+ElementFormat safetensor_format(std::string_view dtype, std::span<const int64_t> shape);
 
 // The format's name for a dtype. Refuses one that it lacks.
 std::string_view safetensors_name(DType dtype);

@@ -55,6 +55,9 @@ void bind_check_file_options(Call& call) {
     if (limit.is_given() && !(limit.is(Tag::Number) && limit.number() >= 0))
       limit.refuse("a number of bytes");
   }
+  if (const Value most = options["maxEntries"];
+      most.is_given() && !(most.is(Tag::Number) && most.number() >= 0))
+    most.refuse("a count");
   options["compress"].boolean(false);
   const Value compression = options["compression"];
   const std::string_view name = compression.is(Tag::String) ? compression.string() : "";

@@ -32,7 +32,10 @@ void bind_encode_example(Call& call) {
 
 // After the bytes come the names to read and their specs, unless all features are wanted.
 void bind_decode_example(Call& call) {
-  const ExampleReader reader(as_text(bytes_argument(call)));
+  // A tensor takes a hundred times the bytes of an empty feature.
+  constexpr size_t kMostTensors = 100'000;
+  const ExampleReader reader(as_text(bytes_argument(call)),
+                             call.arg(1, "names").is_given() ? SIZE_MAX : kMostTensors);
   const Record result = call.give_record();
   if (!reader.foreign_cause().empty()) return result["foreignCause"].give_string(reader.foreign_cause());
   std::vector<std::string_view> names;

@@ -8,30 +8,33 @@ namespace {
 
 using namespace io;
 
-// The arguments are the three fields of an entry in the header.
-SafetensorEntry read_entry(const Call& call) {
-  const Dims offsets = call.arg(2, "data_offsets").dims();
-  return {call.arg(0, "dtype").string(), call.arg(1, "shape").integers(), {offsets[0], offsets[1]}};
-}
-
 void bind_locate_header(Call& call) {
   give_header_place(call,
                     locate_safetensors_header(as_text(bytes_argument(call)), call.arg(1, "size").integer()));
 }
 
-void bind_check_entry(Call& call) { check_safetensor(read_entry(call)); }
+void bind_header_text(Call& call) {
+  const std::string_view json = as_text(bytes_argument(call));
+  screen_safetensors_header(json, call.arg(1, "maxEntries").integer());
+  call.give_string(json);
+}
 
-void bind_format(Call& call) { give_format(call, safetensor_format(read_entry(call))); }
+void bind_format(Call& call) {
+  give_format(call, safetensor_format(call.arg(0, "dtype").string(), call.arg(1, "shape").integers()));
+}
 
-// Gives nothing if the ranges cover the data.
-void bind_find_coverage_fault(Call& call) {
-  const Tensor offsets = call.arg(0, "offsets").array();
-  const std::optional<CoverageFault> fault =
-      find_coverage_fault(reshape(offsets, {offsets.size() / 2, 2}), call.arg(1, "size").integer());
+// Gives nothing if the entries fit the data.
+void bind_find_fault(Call& call) {
+  std::vector<std::string_view> dtypes;
+  for (const Value& name : call.arg(0, "dtypes").list()) dtypes.push_back(name.string());
+  const Tensor fields = call.arg(1, "entries").array();
+  constexpr int64_t kFields = sizeof(SafetensorEntry) / sizeof(double);
+  const std::optional<SafetensorsFault> fault = find_safetensors_fault(
+      dtypes, reshape(fields, {fields.size() / kFields, kFields}), call.arg(2, "size").integer());
   if (!fault) return;
   const Record result = call.give_record();
   result["cause"].give_string(fault->cause);
-  if (fault->range) result["index"].give_number(*fault->range);
+  if (fault->entry) result["index"].give_number(*fault->entry);
 }
 
 void bind_dtype_name(Call& call) { call.give_string(safetensors_name(call.arg(0, "dtype").dtype())); }
@@ -42,9 +45,9 @@ void bind_header(Call& call) { call.give_array(safetensors_header(call.arg(0, "t
 
 EMSCRIPTEN_BINDINGS(safetensors) {
   expose<bind_locate_header>("locateSafetensorsHeader");
-  expose<bind_check_entry>("checkSafetensor");
+  expose<bind_header_text>("safetensorsHeaderText");
   expose<bind_format>("safetensorFormat");
-  expose<bind_find_coverage_fault>("findCoverageFault");
+  expose<bind_find_fault>("findSafetensorsFault");
   expose<bind_dtype_name>("safetensorsName");
   expose<bind_header>("safetensorsHeader");
 }

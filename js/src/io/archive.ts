@@ -1,3 +1,4 @@
+import { TensorError } from '../runtime/errors.js';
 import { TensorInfo } from '../tensor/info.js';
 import type { Tensor } from '../runtime/handle.js';
 import { readOptions } from './options.js';
@@ -16,6 +17,23 @@ export interface TensorArchive {
   info(name: string): TensorInfo;
   /** Reads one member into a new row-major tensor. The options default to those of the opening call. */
   read(name: string, options?: ReadOptions): Promise<Tensor>;
+}
+
+/** An option of opening an archive. */
+export interface EntryOptions {
+  /** The most members to accept: 500,000 by default. */
+  maxEntries?: number;
+}
+
+export const mostEntries = ({ maxEntries = 500_000 }: EntryOptions): number =>
+  Math.floor(Math.min(maxEntries, 2 ** 32));
+
+export function checkEntries(op: string, count: number, options: EntryOptions): void {
+  if (count <= mostEntries(options)) return;
+  throw new TensorError(
+    'limit',
+    `${op}: the file has more than the limit of ${mostEntries(options)} entries; raise maxEntries if you trust it`,
+  );
 }
 
 /** Tells where a member's elements are, or throws why it cannot be read. `op` starts the messages about it. */

@@ -1,4 +1,4 @@
-export type { TensorArchive } from './archive.js';
+export type { EntryOptions, TensorArchive } from './archive.js';
 export type { Named } from './named.js';
 export * from './example.js';
 export type { Compression } from './inflate.js';

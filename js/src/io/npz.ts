@@ -2,19 +2,22 @@
 
 import { TensorError } from '../runtime/errors.js';
 import type { Tensor } from '../runtime/handle.js';
-import { archiveOf, type Member, type TensorArchive } from './archive.js';
+import { archiveOf, checkEntries, type EntryOptions, type Member, type TensorArchive } from './archive.js';
 import { namedEntries, type Named } from './named.js';
 import { readOptions } from './options.js';
-import { quoted, refuseArgument } from '../files/refusals.js';
+import { checkLimit, quoted, refuseArgument } from '../files/refusals.js';
 import { encodeNpy, readNpyHeader } from './npy.js';
-import { type FileSource, openSource } from '../files/source.js';
+import { type FileSource, openSource, type Source } from '../files/source.js';
 import { readKeys, type ReadOptions, Watcher } from '../files/watcher.js';
 import { openEntry, readDirectory } from './zip-reader.js';
 import { writeZip } from './zip-writer.js';
 
 /** Options of `openNpz`. */
-export interface OpenNpzOptions extends ReadOptions {
-  /** The limit for the archive's directory (100 MB by default) and for each member's header (1 MiB). */
+export interface OpenNpzOptions extends ReadOptions, EntryOptions {
+  /**
+   * The limit for the archive's directory (100 MB by default), for each member's header (1 MiB), and for what all those
+   * headers take beyond 1 KiB each (16 MiB).
+   */
   maxHeaderBytes?: number;
   /** The most that one compressed member may inflate to: 2 GiB by default. */
   maxInflatedBytes?: number;
@@ -28,6 +31,8 @@ export interface WriteNpzOptions {
 
 const defaultMaxDirectoryBytes = 100_000_000;
 const defaultMaxInflatedBytes = 2 ** 31;
+const leastLongHeaderBytes = 2 ** 24;
+const ordinaryHeaderBytes = 1024;
 
 /** What macOS and Windows put beside the files of a folder that is zipped. */
 const clutter = /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
@@ -42,13 +47,28 @@ const clutter = /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
  */
 export async function openNpz(file: FileSource, options?: OpenNpzOptions): Promise<TensorArchive> {
   const op = 'openNpz';
-  const given = readOptions(op, options, [...readKeys, 'maxHeaderBytes', 'maxInflatedBytes']);
+  const given = readOptions(op, options, [...readKeys, 'maxHeaderBytes', 'maxInflatedBytes', 'maxEntries']);
   const watcher = new Watcher({ signal: given.signal });
   watcher.check();
   const archive = await openSource(op, file);
   const members = new Map<string, Member>();
-  const entries = await readDirectory(op, archive, given.maxHeaderBytes ?? defaultMaxDirectoryBytes);
+  const entries = await readDirectory(
+    op,
+    archive,
+    given.maxHeaderBytes ?? defaultMaxDirectoryBytes,
+    (count) => checkEntries(op, count, given),
+  );
   const bareNames = new Set(entries.map(({ name }) => name).filter((name) => !name.endsWith('.npy')));
+  // Deflate packs a long header a thousandfold, so their total has a limit too.
+  const mostLongHeaderBytes = Math.max(leastLongHeaderBytes, given.maxHeaderBytes ?? 0);
+  let longHeaderBytes = 0;
+  const metered = (source: Source): Source => ({
+    size: source.size,
+    chunks: (start, end) => (
+      (longHeaderBytes += Math.max(0, end - ordinaryHeaderBytes)),
+      source.chunks(start, end)
+    ),
+  });
   for (const entry of entries) {
     if (entry.name.endsWith('/') && entry.size === 0) continue;
     const stem = entry.name.replace(/\.npy$/, '');
@@ -62,16 +82,19 @@ export async function openNpz(file: FileSource, options?: OpenNpzOptions): Promi
         entry,
         given.maxInflatedBytes ?? defaultMaxInflatedBytes,
       );
-      const range = await readNpyHeader(about, source, given);
+      const range = await readNpyHeader(about, metered(source), given);
       members.set(name, () => ({ op: about, source, range }));
     } catch (error) {
       if (!(error instanceof TensorError) || error.code === 'out-of-memory') throw error;
       if (!clutter.test(entry.name)) {
+        // Not the error itself, whose stack takes more memory than all else about a member.
+        const { code, message } = error;
         members.set(name, () => {
-          throw error;
+          throw new TensorError(code, message);
         });
       }
     }
+    checkLimit(op, "the members' long headers have", longHeaderBytes, 'maxHeaderBytes', mostLongHeaderBytes);
     await watcher.advance(0);
   }
   return archiveOf(op, members, {}, given);

@@ -3,9 +3,15 @@
 import { TensorError } from '../runtime/errors.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 import { tagOf } from '../runtime/typed-arrays.js';
-import { archiveOf, type Member, type TensorArchive } from './archive.js';
+import {
+  archiveOf,
+  checkEntries,
+  type EntryOptions,
+  type Member,
+  mostEntries,
+  type TensorArchive,
+} from './archive.js';
 import { newBytes } from '../files/bytes.js';
-import { decodeText } from './encodings.js';
 import { callAs } from './call.js';
 import { type ElementFormat, writeFileElements } from './file-elements.js';
 import { locateHeader } from './header.js';
@@ -17,7 +23,7 @@ import { type FileSource, openSource, readRange, type Source } from '../files/so
 import { readKeys, type ReadOptions } from '../files/watcher.js';
 
 /** Options of `openSafetensors`. */
-export interface OpenSafetensorsOptions extends ReadOptions {
+export interface OpenSafetensorsOptions extends ReadOptions, EntryOptions {
   /** The longest header to accept: by default 100 MB, as in the reference reader. */
   maxHeaderBytes?: number;
 }
@@ -44,12 +50,18 @@ const isCounts = (value: unknown): value is number[] =>
 async function readHeader(
   op: string,
   source: Source,
-  limit: number,
+  options: OpenSafetensorsOptions,
 ): Promise<{ header: unknown; dataStart: number }> {
   const head = await readRange(op, source, 0, headBytes);
-  const { start, end } = locateHeader(op, 'locateSafetensorsHeader', head, source.size, limit);
-  const text =
-    decodeText(op, await readRange(op, source, start, end)) ?? refuseFormat(op, 'the header is not UTF-8');
+  const { start, end } = locateHeader(
+    op,
+    'locateSafetensorsHeader',
+    head,
+    source.size,
+    options.maxHeaderBytes ?? defaultMaxHeaderBytes,
+  );
+  const bytes = await readRange(op, source, start, end);
+  const text = callAs<string>(op, 'safetensorsHeaderText', bytes, mostEntries(options));
   try {
     return { header: JSON.parse(text), dataStart: end };
   } catch (cause) {
@@ -64,27 +76,31 @@ function readMetadata(op: string, metadata: unknown): Record<string, string> {
   refuseFormat(op, `${metadataKey} must be an object of strings`);
 }
 
-function readEntry(op: string, entry: unknown): Entry {
-  const { dtype, shape, data_offsets: offsets } = isObject(entry) ? entry : ({} as Record<string, unknown>);
-  if (typeof dtype !== 'string' || !isCounts(shape) || !isCounts(offsets) || offsets.length !== 2)
-    refuseFormat(op, 'its entry must have a dtype, a shape of whole numbers and two data_offsets');
-  callAs(op, 'checkSafetensor', dtype, shape, offsets);
-  return { dtype, shape, data_offsets: offsets as [number, number] };
-}
-
-function memberOf(
-  op: string,
-  source: Source,
-  dataStart: number,
-  { dtype, shape, data_offsets: offsets }: Entry,
-): Member {
-  return () => {
-    const format = callAs<ElementFormat>(op, 'safetensorFormat', dtype, shape, offsets);
-    return { op, source, range: { start: dataStart + offsets[0], end: dataStart + offsets[1], format } };
-  };
-}
-
 const aboutTensor = (op: string, name: string): string => `${op}: tensor ${quoted(name)}`;
+
+function isEntry(entry: unknown): entry is Entry {
+  if (!isObject(entry)) return false;
+  const { dtype, shape, data_offsets: offsets } = entry;
+  return typeof dtype === 'string' && isCounts(shape) && isCounts(offsets) && offsets.length === 2;
+}
+
+/** Has C++ check them all in one call, each as a SafetensorEntry. */
+function checkRanges(op: string, names: string[], entries: Entry[], dataBytes: number): void {
+  const dtypes = new Map<string, number>();
+  const fields = new Float64Array(4 * entries.length);
+  for (const [i, { dtype, shape, data_offsets: offsets }] of entries.entries()) {
+    if (!dtypes.has(dtype)) dtypes.set(dtype, dtypes.size);
+    fields.set([dtypes.get(dtype) ?? 0, shape.reduce((a, b) => a * b, 1), offsets[0], offsets[1]], 4 * i);
+  }
+  const fault = callAs<{ cause: string; index?: number } | undefined>(
+    op,
+    'findSafetensorsFault',
+    [...dtypes.keys()],
+    fields,
+    dataBytes,
+  );
+  if (fault) refuseFormat(fault.index === undefined ? op : aboutTensor(op, names[fault.index]), fault.cause);
+}
 
 /**
  * Opens a safetensors file. It reads and checks the header alone, so a file of any size opens at once; `read` then
@@ -99,28 +115,32 @@ export async function openSafetensors(
   options?: OpenSafetensorsOptions,
 ): Promise<TensorArchive> {
   const op = 'openSafetensors';
-  const given = readOptions(op, options, [...readKeys, 'maxHeaderBytes']);
+  const given = readOptions(op, options, [...readKeys, 'maxHeaderBytes', 'maxEntries']);
   given.signal?.throwIfAborted();
   const source = await openSource(op, file);
-  const { header, dataStart } = await readHeader(op, source, given.maxHeaderBytes ?? defaultMaxHeaderBytes);
+  const { header, dataStart } = await readHeader(op, source, given);
   given.signal?.throwIfAborted();
   if (!isObject(header)) refuseFormat(op, 'the header is not a JSON object');
-  const members = new Map<string, Member>();
   const names = Object.keys(header).filter((name) => name !== metadataKey);
-  const ranges = new Float64Array(2 * names.length);
-  for (const [i, name] of names.entries()) {
-    const about = aboutTensor(op, name);
-    const entry = readEntry(about, header[name]);
-    ranges.set(entry.data_offsets, 2 * i);
-    members.set(name, memberOf(about, source, dataStart, entry));
+  checkEntries(op, names.length, given);
+  const entries = names.map((name) => {
+    const entry = header[name];
+    const cause = 'its entry must have a dtype, a shape of whole numbers and two data_offsets';
+    return isEntry(entry) ? entry : refuseFormat(aboutTensor(op, name), cause);
+  });
+  checkRanges(op, names, entries, source.size - dataStart);
+  const members = new Map<string, Member>();
+  for (const [i, { dtype, shape, data_offsets: offsets }] of entries.entries()) {
+    members.set(names[i], () => {
+      const about = aboutTensor(op, names[i]);
+      const format = callAs<ElementFormat>(about, 'safetensorFormat', dtype, shape);
+      return {
+        op: about,
+        source,
+        range: { start: dataStart + offsets[0], end: dataStart + offsets[1], format },
+      };
+    });
   }
-  const fault = callAs<{ cause: string; index?: number } | undefined>(
-    op,
-    'findCoverageFault',
-    ranges,
-    source.size - dataStart,
-  );
-  if (fault) refuseFormat(fault.index === undefined ? op : aboutTensor(op, names[fault.index]), fault.cause);
   return archiveOf(op, members, readMetadata(op, header[metadataKey]), given);
 }
 
@@ -143,12 +163,14 @@ export function writeSafetensors<Keys extends object>(
     header.set(metadataKey, Object.fromEntries(notes));
   }
 
+  const dtypeNames = new Map<string, string>();
   const items = namedEntries<Tensor>(op, 'tensors', tensors).map(([name, t]) => {
     const about = aboutTensor(op, name);
     if (name === metadataKey) refuseArgument(op, 'each name', 'other than the one kept for metadata', name);
     if (!internals.isTensor(t)) refuseArgument(about, 'the value', 'a tensor', t);
     internals.cell(t, about);
-    const dtype = callAs<string>(about, 'safetensorsName', t.dtype);
+    const dtype = dtypeNames.get(t.dtype) ?? callAs<string>(about, 'safetensorsName', t.dtype);
+    dtypeNames.set(t.dtype, dtype);
     const entry: Entry = { dtype, shape: [...t.shape], data_offsets: [0, 0] };
     header.set(name, entry);
     return { about, t, entry };

@@ -87,8 +87,15 @@ function widen(op: string, entry: ZipEntry, extras: DataView): void {
   }
 }
 
-export async function readDirectory(op: string, source: Source, maxHeaderBytes: number): Promise<ZipEntry[]> {
+/** `checkCount` refuses too many entries. */
+export async function readDirectory(
+  op: string,
+  source: Source,
+  maxHeaderBytes: number,
+  checkCount: (count: number) => void,
+): Promise<ZipEntry[]> {
   const [count, start, end] = await findDirectory(op, source);
+  checkCount(Math.min(count, (end - start) / fixedBytes.central));
   checkLimit(op, 'the directory has', end - start, 'maxHeaderBytes', maxHeaderBytes);
   const directory = await readRange(op, source, start, end);
   const fields = dataViewOf(directory);
@@ -113,7 +120,7 @@ export async function readDirectory(op: string, source: Source, maxHeaderBytes: 
       headerStart: fields.getUint32(at + 42, true),
     };
     widen(op, entry, dataViewOf(directory.subarray(nameEnd, extrasEnd)));
-    entries.push(entry);
+    checkCount(entries.push(entry));
     claimedBytes += fixedBytes.local + entry.packedSize;
     at = extrasEnd + fields.getUint16(at + 32, true);
   }
