@@ -1,6 +1,7 @@
+const { join } = require('node:path');
 const sharp = require('sharp');
 const { Random } = require('../reference/random.js');
-const { BROWSERS, useBrowser } = require('./harness.js');
+const { ENGINES, useBrowser } = require('./harness.js');
 const { serve } = require('./server.js');
 
 const [WIDTH, HEIGHT] = [6, 4];
@@ -26,6 +27,21 @@ const HELPERS = `
     Object.assign(canvas, { width: bitmap.width, height: bitmap.height }).getContext('2d').drawImage(bitmap, 0, 0);
     return canvas;
   }
+  export async function playing(url) {
+    const src = URL.createObjectURL(new Blob([await blobAt(url)], { type: 'video/mp4' }));
+    const video = document.body.appendChild(Object.assign(document.createElement('video'), { src, muted: true, loop: true }));
+    await Promise.all([new Promise((resolve) => video.requestVideoFrameCallback(resolve)), video.play()]);
+    video.pause();
+    return video;
+  }
+  /** The size, and in each quarter the first letter of its colour. */
+  export function quarters({ width, height, data }) {
+    const letterAt = (x, y) => {
+      const at = 4 * (((y * height) / 4) * width + (x * width) / 4);
+      return '?rg?b??w'[data.slice(at, at + 3).reduce((bits, value, i) => bits | ((value > 128) << i), 0)];
+    };
+    return [width, height, letterAt(1, 1) + letterAt(3, 1) + letterAt(1, 3) + letterAt(3, 3)];
+  }
   export async function readCommonSources() {
     const blob = await blobAt('/picture.png');
     const bitmap = await createImageBitmap(blob);
@@ -40,14 +56,18 @@ const HELPERS = `
 
 const refusal = (code, cause) => ({ code, message: expect.stringMatching(`^readPixels: .*${cause}`) });
 
-describe.each(BROWSERS)('%s', (name) => {
+// Each stores 64 x 32 pixels in VP9: red and green above blue and white. ffmpeg gave two of them a -display_rotation,
+// as a phone does, and the third pixels twice as wide as high.
+const VIDEOS = { '/videos/': join(__dirname, 'videos') };
+
+describe.each(ENGINES)('%s', (name) => {
   const browser = useBrowser(name);
 
   /** Runs `inPage(helpers)` on a site that has /picture.png. */
   async function run(inPage, files) {
     const site = { '/helpers.mjs': HELPERS, '/picture.png': await picture().png().toBuffer(), ...files };
     const script = `import('/helpers.mjs').then(async (helpers) => [await (${inPage})(helpers), helpers.called])`;
-    const [result, called] = await browser.evaluate(script, undefined, { files: site });
+    const [result, called] = await browser.evaluate(script, undefined, { files: site, folders: VIDEOS });
     globalThis.noteCalls?.(called);
     return result;
   }
@@ -98,6 +118,92 @@ describe.each(BROWSERS)('%s', (name) => {
     [200, 100, 50, 255].forEach((value, c) =>
       expect(Math.abs(data.at(c - 4) - value)).toBeLessThanOrEqual(2),
     );
+  });
+
+  test('readPixels reads a video as it is shown: turned, or with wide pixels', async () => {
+    const results = await run(async ({ playing, quarters, read }) => {
+      const results = [];
+      for (const file of ['turned-90', 'turned-180', 'wide-pixels'])
+        results.push(quarters(await read(await playing(`/videos/${file}.mp4`))));
+      return results;
+    });
+    expect(results).toEqual([
+      [32, 64, 'brwg'],
+      [64, 32, 'wbgr'],
+      [128, 32, 'rgbw'],
+    ]);
+  });
+
+  test("readPixels turns a VideoFrame where the engine keeps a frame's rotation", async () => {
+    const result = await run(async ({ playing, quarters, read }) => {
+      const frame = new VideoFrame(await playing('/videos/turned-90.mp4'), { timestamp: 0 });
+      return quarters(await read(frame).finally(() => frame.close()));
+    });
+    expect(result).toEqual(name === 'chromium' ? [32, 64, 'brwg'] : [64, 32, 'rgbw']);
+  });
+
+  test('readPixels loads a lazy image that is out of sight, and leaves it lazy', async () => {
+    const results = await run(async ({ read }) => {
+      const lazy = (src) => `<img loading="lazy" src="${src}" style="position: absolute; top: 100000px">`;
+      document.body.innerHTML = lazy('/picture.png') + lazy('/helpers.mjs');
+      const detached = Object.assign(new Image(), { loading: 'lazy', src: '/picture.png?detached' });
+      await new Promise((resolve) => setTimeout(resolve, 50));
+      const images = [...document.images, detached];
+      return [...(await Promise.all([...images, detached].map(read))), images.map((image) => image.loading)];
+    });
+    const pixels = await expected(picture());
+    expect(results).toEqual([
+      pixels,
+      refusal('format', 'holds no image'),
+      pixels,
+      pixels,
+      ['lazy', 'lazy', 'lazy'],
+    ]);
+  });
+
+  test('readPixels keeps the colours under any alpha, or in WebKit how they look over a background', async () => {
+    const rgba = new Random('alpha').bytes(16 * 16 * 4).map((value, i) => (i % 4 === 3 ? i >> 2 : value));
+    const image = () => sharp(rgba, { raw: { width: 16, height: 16, channels: 4 } });
+    const results = await run(
+      async ({ blobAt, read }) => {
+        const image = Object.assign(new Image(), { src: '/alpha.png' });
+        return [
+          await read(await blobAt('/alpha.png')),
+          await read(image),
+          await read(await blobAt('/turned.png')),
+        ];
+      },
+      {
+        '/alpha.png': await image().png().toBuffer(),
+        '/turned.png': await image().withMetadata({ orientation: 3 }).png().toBuffer(),
+      },
+    );
+    const stored = await expected(image());
+    if (name !== 'webkit') expect(results.slice(0, 2)).toEqual([stored, stored]);
+    // WebKitGTK ignores the orientation of a PNG.
+    const shown = [stored, stored, name === 'webkit' ? stored : await expected(image().rotate(180))];
+    const overWhite = (data) =>
+      data.map((value, i) => (i % 4 === 3 ? value : 255 + ((value - 255) * data[i | 3]) / 255));
+    results.forEach(({ data }, i) => {
+      const wanted = overWhite(shown[i].data);
+      expect(Math.max(...overWhite(data).map((value, at) => Math.abs(value - wanted[at])))).toBeLessThan(1.5);
+    });
+  });
+
+  test('readPixels ignores the Display P3 profile of a JPEG file, and still turns it', async () => {
+    const red = sharp({ create: { width: 16, height: 8, channels: 3, background: '#dc1e1e' } });
+    const file = await red
+      .withMetadata({ orientation: 6 })
+      .withIccProfile('p3')
+      .jpeg({ quality: 100 })
+      .toBuffer();
+    const { width, height, data } = await run(({ blobAt, read }) => blobAt('/p3.jpg').then(read), {
+      '/p3.jpg': file,
+    });
+    const stored = await expected(sharp(file, { ignoreIcc: true }));
+    expect(stored.data[1]).toBeGreaterThan(50);
+    expect([width, height]).toEqual([8, 16]);
+    stored.data.slice(0, 4).forEach((value, c) => expect(Math.abs(data[c] - value)).toBeLessThanOrEqual(1));
   });
 
   test("readPixels converts a YUV VideoFrame by the frame's own matrix", async () => {
@@ -163,10 +269,7 @@ describe.each(BROWSERS)('%s', (name) => {
   test('readPixels names the remedy for a picture from another origin', async () => {
     const other = await serve({ files: { '/picture.png': await picture().png().toBuffer() } });
     const result = await browser
-      .withPage({ files: { '/helpers.mjs': HELPERS } }, async (watched) => {
-        // The harness allows its own page no second origin.
-        const page = await watched.context().newPage();
-        await page.goto(watched.url());
+      .withPage({ files: { '/helpers.mjs': HELPERS }, expectedErrors: /^Request to/ }, (page) => {
         const image = `Object.assign(new Image(), { src: '${other.origin}/picture.png' })`;
         return page.evaluate(`import('/helpers.mjs').then(({ read }) => read(${image}))`);
       })
@@ -206,5 +309,16 @@ describe.each(BROWSERS)('%s', (name) => {
       }
     });
     expect(result).toEqual([[0, 10, 0, 20, 0, 30], expect.stringContaining('await readPixels()')]);
+  });
+});
+
+describe('Firefox that resists fingerprinting', () => {
+  const browser = useBrowser('firefox', { firefoxUserPrefs: { 'privacy.resistFingerprinting': true } });
+
+  test('readPixels refuses, rather than give noise', async () => {
+    const reading = () =>
+      tl.readPixels(new ImageData(2, 2)).catch(({ code, message }) => ({ code, message }));
+    const result = await browser.evaluate(reading, undefined, { expectedErrors: /extracting canvas data/ });
+    expect(result).toEqual(refusal('unsupported', 'fingerprinting'));
   });
 });

@@ -1,6 +1,8 @@
 import { TensorError } from '../runtime/errors.js';
 import { tagOf } from '../runtime/typed-arrays.js';
+import { withoutColorProfile } from './color-profile.js';
 import type { PlatformImageData } from './image-data.js';
+import { restoreColors } from './straight-alpha.js';
 
 /**
  * What a browser can draw or decode: an `ImageBitmap`, an image, canvas or video element, an `OffscreenCanvas`, a
@@ -11,31 +13,49 @@ export type Drawable =
   | { readonly displayWidth: number; readonly displayHeight: number }
   | { readonly size: number; readonly type: string };
 
+const noPixels = (kind: string): string => `the ${kind} has no pixels: it is empty, closed or still loading`;
+
+/** A lazy image that is out of sight would never load by itself. */
+async function load(image: HTMLImageElement): Promise<void> {
+  if (image.loading === 'lazy' && !image.complete) {
+    const listening = new AbortController();
+    await new Promise((settle) => {
+      for (const type of ['load', 'error'])
+        image.addEventListener(type, settle, { signal: listening.signal });
+      image.loading = 'eager';
+    });
+    listening.abort();
+    image.loading = 'lazy';
+  }
+  await image.decode();
+}
+
 async function snapshot(source: Drawable): Promise<ImageBitmap> {
   const kind = tagOf(source);
+  const isFile = kind === 'Blob' || kind === 'File';
   try {
-    if (kind === 'HTMLImageElement') await (source as HTMLImageElement).decode();
+    if (kind === 'HTMLImageElement') await load(source as HTMLImageElement);
+    const picture = isFile ? await withoutColorProfile(source as Blob) : (source as ImageBitmapSource);
     // A model was trained on the numbers in its files, so no colour profile may change them.
-    return await createImageBitmap(source as ImageBitmapSource, { colorSpaceConversion: 'none' });
+    return await createImageBitmap(picture, { colorSpaceConversion: 'none', premultiplyAlpha: 'none' });
   } catch (cause) {
-    if (['Blob', 'File', 'HTMLImageElement'].includes(kind)) {
+    if (isFile || kind === 'HTMLImageElement') {
       const message = `readPixels: the ${kind} holds no image that this browser can decode`;
       throw new TensorError('format', message, { cause });
     }
     const message =
       tagOf(cause) === 'DOMException'
-        ? `the ${kind} has no pixels: it is empty, closed or still loading`
+        ? noPixels(kind)
         : `expected an ImageBitmap, image, canvas, video, VideoFrame or Blob, got ${kind}`;
     throw new TensorError('invalid-argument', `readPixels: ${message}`, { cause });
   }
 }
 
-function pixelsOf(bitmap: ImageBitmap): ImageData {
-  const { width, height } = bitmap;
+function draw(picture: CanvasImageSource, width: number, height: number): ImageData {
   const canvas = new OffscreenCanvas(width, height);
   try {
     const context = canvas.getContext('2d', { willReadFrequently: true });
-    context?.drawImage(bitmap, 0, 0);
+    context?.drawImage(picture, 0, 0, width, height);
     const pixels = context?.getImageData(0, 0, width, height);
     // Chromium answers a canvas that is too large with zeros, and a lost context.
     if (pixels && !context?.isContextLost?.()) return pixels;
@@ -51,13 +71,39 @@ function pixelsOf(bitmap: ImageBitmap): ImageData {
   } finally {
     // Safari counts a canvas against its limit until it is collected, which a camera loop outruns.
     canvas.width = 0;
-    bitmap.close();
   }
 }
 
+/** A bitmap of a video loses its rotation or the shape of its pixels in some engines. Drawing it keeps both. */
+function drawVideo(source: HTMLVideoElement | VideoFrame): ImageData {
+  const [width, height] =
+    'videoWidth' in source
+      ? [source.readyState < source.HAVE_CURRENT_DATA ? 0 : source.videoWidth, source.videoHeight]
+      : [source.displayWidth, source.displayHeight];
+  if (width * height === 0)
+    throw new TensorError('invalid-argument', `readPixels: ${noPixels(tagOf(source))}`);
+  return draw(source, width, height);
+}
+
+let isCanvasReadable = false;
+
+/** Against fingerprinting, a browser may answer with noise or with white. Others only change the lowest bits. */
+function requireReadableCanvas(): void {
+  if (isCanvasReadable) return;
+  const context = new OffscreenCanvas(4, 1).getContext('2d', { willReadFrequently: true });
+  const written = Uint8ClampedArray.from({ length: 16 }, (_, i) => (i % 4 === 3 ? 255 : 16 * i));
+  context?.putImageData(new ImageData(written.slice(), 4), 0, 0);
+  const read = context?.getImageData(0, 0, 4, 1).data;
+  isCanvasReadable = written.every((value, i) => Math.abs(value - (read?.[i] ?? NaN)) < 8);
+  if (isCanvasReadable) return;
+  const message =
+    'this browser hides the pixels of a canvas to resist fingerprinting; allow this site to read them';
+  throw new TensorError('unsupported', `readPixels: ${message}`);
+}
+
 /**
- * The RGBA pixels of a picture at its natural size, upright by its EXIF orientation, in a page or a worker. Of a
- * video it reads the current frame. Colour profiles are ignored, as Pillow ignores them. The source stays open.
+ * The RGBA pixels of a picture at its natural size and upright, in a page or a worker. Of a video it reads the current
+ * frame, as it is shown. Colour profiles are ignored, as Pillow ignores them. The source stays open.
  *
  * @example
  * const { tensor } = preprocess(await readPixels(file), presets.imagenet);
@@ -70,5 +116,15 @@ export async function readPixels(source: Drawable): Promise<PlatformImageData> {
         'and pass { data, width, height } to preprocess()',
     );
   }
-  return pixelsOf(await snapshot(source));
+  requireReadableCanvas();
+  if (['HTMLVideoElement', 'VideoFrame'].includes(tagOf(source)))
+    return drawVideo(source as HTMLVideoElement | VideoFrame);
+  const bitmap = await snapshot(source);
+  try {
+    const pixels = draw(bitmap, bitmap.width, bitmap.height);
+    await restoreColors(pixels, bitmap);
+    return pixels;
+  } finally {
+    bitmap.close();
+  }
 }
