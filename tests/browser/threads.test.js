@@ -1,5 +1,5 @@
 const { splitOps } = require('../js/runtime/split-ops.js');
-const { BROWSERS, useBrowser } = require('./harness.js');
+const { ENGINES, useBrowser } = require('./harness.js');
 
 /** Asks for three threads, and lists the ops whose bytes then differ from those on one. */
 const CHECK = `
@@ -25,9 +25,10 @@ const inWorker = () =>
     worker.onerror = ({ message }) => reject(new Error(message));
   });
 
-describe.each(BROWSERS)('in %s', (name) => {
-  const browser = useBrowser(name);
-  const same = { different: [], afterwards: { threads: 1 } };
+const same = { different: [], afterwards: { threads: 1 } };
+
+describe.each(ENGINES)('in %s', (name) => {
+  const browser = useBrowser(name, name === 'webkit' ? { env: { JSC_useSharedArrayBuffer: '1' } } : {});
 
   test.each([
     ['the main thread', inPage],
@@ -59,3 +60,15 @@ describe.each(BROWSERS)('in %s', (name) => {
     expect(await browser.evaluate(inPage, undefined, { files })).toEqual({ threads: 1, reason, ...same });
   });
 });
+
+if (ENGINES.includes('webkit')) {
+  describe('in WebKitGTK as it comes', () => {
+    const browser = useBrowser('webkit');
+
+    test('an isolated page gets one thread and the variable to set', async () => {
+      const reason = expect.stringContaining('JSC_useSharedArrayBuffer=1');
+      const result = await browser.evaluate(inPage, undefined, { files, isolated: true });
+      expect(result).toEqual({ threads: 1, reason, ...same });
+    });
+  });
+}

@@ -10,7 +10,7 @@ import { buildTargets, nativeTree } from '../lib/cmake.mjs';
 import { packageBin } from '../lib/packages.mjs';
 import { inRoot, root, userFolder } from '../lib/paths.mjs';
 import { CommandError, progress, statusOf } from '../lib/process.mjs';
-import { oraclePython } from '../lib/toolchain.mjs';
+import { oraclePython, otherRuntime } from '../lib/toolchain.mjs';
 
 /** @typedef {{ passed: number, failed: number }} Tally */
 
@@ -100,7 +100,10 @@ async function testPackage(args) {
     TENSORLANE_SOME_TESTS: args.find((arg) => /^(-t|--testNamePattern)/.test(arg)),
     TENSORLANE_PYTHON: await oraclePython(),
     TENSORLANE_OPENCV_PYTHON: await oraclePython('opencv'),
-    TENSORLANE_PROCESSORS_PYTHON: await oraclePython('processors'),
+    ...(mayRun('tests/package', args) && {
+      TENSORLANE_BUN: await otherRuntime('bun'),
+      TENSORLANE_DENO: await otherRuntime('deno'),
+    }),
   };
   const report = inRoot('build/jest-report.json');
   // Without VM modules, a test could not use import().

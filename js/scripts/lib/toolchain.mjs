@@ -1,4 +1,4 @@
-// Finds or installs the compilers and the Python oracles. Each is a conda-forge prefix in the user's cache.
+// Finds or installs the compilers, the Python oracles, Bun and Deno. Each is a conda-forge prefix in the user's cache.
 import { rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { withLock } from './lock.mjs';
@@ -42,19 +42,9 @@ const PREFIXES = {
     // For its fonts.
     'matplotlib-base=3.11',
   ],
-  // What makes a model's input in Python. torchaudio needs an older PyTorch than the other oracles use.
-  processors: [
-    'python=3.12',
-    'numpy=2.5.4',
-    'pillow=12.3.0',
-    'pytorch-cpu=2.10.0',
-    'torchvision=0.25.0',
-    'torchaudio=2.10.0',
-    'transformers=5.17.0',
-    'librosa=1.0.0',
-    'pysoundfile=0.14.0',
-  ],
   tensorflow: ['python=3.12', 'tensorflow-cpu=2.19.1'],
+  bun: ['bun=1.3.11'],
+  deno: ['deno=2.8.0'],
 };
 
 /**
@@ -149,7 +139,6 @@ export async function nativeToolchain(programs) {
 const PYTHON_VARIABLES = {
   oracles: 'TENSORLANE_PYTHON',
   opencv: 'TENSORLANE_OPENCV_PYTHON',
-  processors: 'TENSORLANE_PROCESSORS_PYTHON',
   tensorflow: 'TENSORLANE_TENSORFLOW_PYTHON',
 };
 
@@ -164,4 +153,15 @@ export async function oraclePython(name = 'oracles') {
   if (prefix) return join(prefix, 'bin/python');
   const packages = PREFIXES[name].slice(1).join(' ');
   throw missing('Testing', `${PYTHON_VARIABLES[name]} set to a Python with ${packages}`);
+}
+
+/**
+ * Another runtime that the package is tested in.
+ * @param {'bun' | 'deno'} name
+ */
+export async function otherRuntime(name) {
+  const prefix = await condaPrefix(name);
+  const program = prefix ? join(prefix, 'bin', name) : findOnPath(name);
+  if (program) return program;
+  throw missing('Testing the package', name);
 }
