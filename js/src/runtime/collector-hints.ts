@@ -12,10 +12,16 @@ function allocateAndDrop(value: unknown): void {
   sink.held = undefined;
 }
 
+/** An engine that has none ignores the options. */
+const ResizableBuffer: new (bytes: number, options: { maxByteLength: number }) => ArrayBuffer = ArrayBuffer;
+
 /** A hint is worth no error, and a failed allocation has already made the engine collect. */
 function untouchedBuffer(bytes: number): ArrayBuffer {
   try {
-    return new ArrayBuffer(bytes);
+    // WebKit writes zeros over an ordinary buffer, but only reserves the pages of a resizable one.
+    return isNode || bytes < mebibyte
+      ? new ArrayBuffer(bytes)
+      : new ResizableBuffer(bytes, { maxByteLength: bytes });
   } catch {
     return new ArrayBuffer(0);
   }
@@ -29,7 +35,9 @@ let pinnedLowPoint = 0;
 /** A large allocation starts a full collection, which finds the pinned cells that are unreachable. */
 export function urgeCollection(pinnedBytes: number): void {
   pinnedLowPoint = pinnedBytes;
-  allocateAndDrop(untouchedBuffer(Math.max(128 * mebibyte, pinnedBytes)));
+  // WebKit takes a single one for data that is wanted, and waits for more.
+  for (let left = isNode ? 1 : 4; left > 0; left--)
+    allocateAndDrop(untouchedBuffer(Math.max(128 * mebibyte, pinnedBytes)));
 }
 
 /** Firefox's own threshold grows with live ballast until it is past the heap's end, so this steps in first. */
