@@ -3,8 +3,10 @@
 #include <cstring>
 
 #include "core/string_storage.h"
+#include "core/views.h"
 #include "ops/create.h"
 #include "ops/map.h"
+#include "ops/pieces.h"
 #include "ops/reduce.h"
 
 namespace tensorlane {
@@ -26,6 +28,19 @@ bool equal_strings(const Tensor& a, const Tensor& b) {
   return true;
 }
 
+// Whether mask_of() is true everywhere for the two, broadcast. It stops at the first piece where it is not.
+template <class MaskOf>
+bool holds_everywhere(const Tensor& a, const Tensor& b, const MaskOf& mask_of) {
+  const Shape shape = broadcast_shapes(a.shape(), b.shape());
+  const auto part_of = [&](const Tensor& t, const Piece& piece) {
+    return piece.cut_axes == 0 ? t : piece.of(t.view(views::broadcast_to(t.info(), shape)));
+  };
+  for (Pieces piece(shape, 1); piece; piece.next()) {
+    if (!all_true(mask_of(part_of(a, piece), part_of(b, piece), piece.shape))) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool equals(const Tensor& a, const Tensor& b) {
@@ -34,7 +49,9 @@ bool equals(const Tensor& a, const Tensor& b) {
   if (!a_is_text) a.require_computable();
   if (!b_is_text) b.require_computable();
   if (a.shape() != b.shape() || a_is_text != b_is_text) return false;
-  return a_is_text ? equal_strings(a, b) : all_true(elementwise(Op::Eq, {a, b}));
+  if (a_is_text) return equal_strings(a, b);
+  return holds_everywhere(
+      a, b, [](const Tensor& x, const Tensor& y, const Shape&) { return elementwise(Op::Eq, {x, y}); });
 }
 
 bool all_close(const Tensor& t, const Operand& reference, const Tolerance& tolerance) {
@@ -46,10 +63,12 @@ bool all_close(const Tensor& t, const Operand& reference, const Tolerance& toler
           : full({}, reference.scalar(), is_float(t.dtype()) && is_computable(t.dtype()) ? t.dtype() : kWide);
   t.require_computable();
   other.require_computable();
-  const Tensor mask = Tensor::empty(DType::Bool, broadcast_shapes(t.shape(), other.shape()));
-  map_into(mask, DType::Bool, {kernels::is_close_kernel, &tolerance, 8},
-           std::array<MapInput, 2>{{{&t, kWide, kWide}, {&other, kWide, kWide}}});
-  return all_true(mask);
+  return holds_everywhere(t, other, [&](const Tensor& x, const Tensor& y, const Shape& shape) {
+    Tensor mask = Tensor::empty(DType::Bool, shape);
+    map_into(mask, DType::Bool, {kernels::is_close_kernel, &tolerance, 8},
+             std::array<MapInput, 2>{{{&x, kWide, kWide}, {&y, kWide, kWide}}});
+    return mask;
+  });
 }
 
 }  // namespace tensorlane

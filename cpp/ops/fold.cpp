@@ -51,7 +51,8 @@ Tensor merge_line(const Tensor& t, const Line& line) {
   if (line.first == line.last) return t;
   const Tensor source = line.is_even ? t : contiguous(t);
   TensorInfo info = source.info();
-  for (int axis = line.first; axis < line.last; ++axis) info.shape[line.last] *= std::exchange(info.shape[axis], 1);
+  for (int axis = line.first; axis < line.last; ++axis)
+    info.shape[line.last] *= std::exchange(info.shape[axis], 1);
   return source.view(std::move(info));
 }
 
@@ -107,7 +108,8 @@ Tensor fold_blocks(Fold kind, const Tensor& t, int axis, DType dtype, const Tens
   return totals;
 }
 
-// A pass over a line that must be copied first, or whose `values` are computed. Pieces are cut between blocks.
+// A pass over a line that must be copied first, or whose `values` are computed. Pieces are cut between
+// blocks.
 Tensor fold_blocks_in_pieces(Fold kind, const Tensor& t, const Line& line, DType dtype, const Tensor* centers,
                              FoldedValues values) {
   Dims steps = Dims::filled(t.rank(), 1);
@@ -151,7 +153,8 @@ Tensor find_on_axis(Fold kind, const Tensor& t, int axis) {
   return result;
 }
 
-// Over all of a tensor that is too large to copy: the best of the pieces' extremes, and its place in that piece.
+// Over all of a tensor that is too large to copy: the best of the pieces' extremes, and its place in that
+// piece.
 int64_t find_in_pieces(Fold kind, const Tensor& t) {
   const DType dtype = arithmetic_dtype(t.dtype());
   const Tensor rivals = Tensor::empty(dtype, {2});
@@ -247,9 +250,11 @@ Tensor find_extreme(Fold kind, const Tensor& t, const AxisSet& axes) {
   }
   const Tensor ordered = t.view(views::transpose(t.info(), order));
   Pieces piece(t.shape(), width_of(t.dtype()), Pieces::keeping_whole(t.shape(), axes.mask()));
-  const bool needs_large_copy = t.size() * width_of(t.dtype()) > scratch_budget() && !views::reshape(ordered.info(), shape);
+  const bool needs_large_copy =
+      t.size() * width_of(t.dtype()) > scratch_budget() && !views::reshape(ordered.info(), shape);
   if (!needs_large_copy) {
-    return find_on_axis(kind, reshape(ordered, shape), line).view(TensorInfo::dense(DType::Int32, axes.kept_shape()));
+    return find_on_axis(kind, reshape(ordered, shape), line)
+        .view(TensorInfo::dense(DType::Int32, axes.kept_shape()));
   }
   if (piece.is_all()) return full(axes.kept_shape(), find_in_pieces(kind, t), DType::Int32);
   Tensor positions = Tensor::empty(DType::Int32, axes.kept_shape());

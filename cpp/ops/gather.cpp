@@ -24,12 +24,14 @@ Tensor offsets_of(const Tensor& indices, const Tensor& t, int axis) {
   const int width = width_of(t.dtype());
   const int64_t extent = axis == kFlat ? t.size() : t.shape()[axis];
   const auto stride = static_cast<ptrdiff_t>(axis == kFlat ? 1 : t.strides()[axis] * width);
-  const int64_t misfit = kernels::indices_to_offsets(offsets.data<ptrdiff_t>(), dense.bytes(), dense.dtype(), count, extent, stride);
+  const int64_t misfit = kernels::indices_to_offsets(offsets.data<ptrdiff_t>(), dense.bytes(), dense.dtype(),
+                                                     count, extent, stride);
   if (misfit >= 0) {
     fail(ErrorCode::Index, "index {} is out of range for axis {} of extent {}",
          get_flat(dense, misfit).printable(), std::max(axis, 0), extent);
   }
-  if (axis == kFlat) kernels::positions_to_offsets(offsets.data<ptrdiff_t>(), count, t.shape(), t.strides(), width);
+  if (axis == kFlat)
+    kernels::positions_to_offsets(offsets.data<ptrdiff_t>(), count, t.shape(), t.strides(), width);
   return offsets;
 }
 
@@ -42,12 +44,14 @@ Tensor origin_of(const Tensor& t, int axis) {
 
 // Fills `result` from `axis` of `words`. All three have one rank, and the other two broadcast to `result`.
 void gather_along(const Tensor& result, const Tensor& words, const Tensor& indices, int axis) {
-  // Reading much of a transposed or stepped source one element at a time costs more than blocked copies of it.
+  // Reading much of a transposed or stepped source one element at a time costs more than blocked copies of
+  // it.
   constexpr int64_t kFewestLines = 8;
   const int width = width_of(words.dtype());
   const bool copies = words.strides().back() != 1 && result.size() >= words.size() / 4 &&
                       words.shape()[axis] * width * kFewestLines <= scratch_budget();
-  for (Pieces slab(words.shape(), copies ? width : 0, Pieces::keeping_whole(words.shape(), 1U << axis)); slab; slab.next()) {
+  for (Pieces slab(words.shape(), copies ? width : 0, Pieces::keeping_whole(words.shape(), 1U << axis)); slab;
+       slab.next()) {
     const Tensor source = copies ? contiguous(slab.of(words)) : words;
     const Tensor origin = origin_of(source, axis);
     const Tensor own_indices = slab.of(indices);
@@ -82,7 +86,8 @@ void gather_flat(const Tensor& result, const Tensor& words, const Tensor& indice
 void take_into(const Tensor& result, const Tensor& words, const Tensor& indices, int axis) {
   if (axis == kFlat) return gather_flat(result, words, indices);
   if (indices.rank() == 0) {
-    return take_into(result.view(views::expand_dims(result.info(), {axis})), words, reshape(indices, {1}), axis);
+    return take_into(result.view(views::expand_dims(result.info(), {axis})), words, reshape(indices, {1}),
+                     axis);
   }
   TensorInfo source = words.info();
   TensorInfo aligned = indices.info();
@@ -181,7 +186,8 @@ class Mask {
     return contiguous_as(piece.of(t_), width_of(t_.dtype()) == 1 ? t_.dtype() : DType::Bool);
   }
   static int64_t count_in(const Tensor& bytes) {
-    return static_cast<int64_t>(kernels::count_true(reinterpret_cast<const uint8_t*>(bytes.bytes()), static_cast<size_t>(bytes.size())));
+    return static_cast<int64_t>(kernels::count_true(reinterpret_cast<const uint8_t*>(bytes.bytes()),
+                                                    static_cast<size_t>(bytes.size())));
   }
 
   const Tensor& t_;
@@ -241,7 +247,8 @@ void put_along_axis(const Tensor& t, const Tensor& indices, const Tensor& values
   const Tensor origin = origin_of(t, along);
   Pieces piece(places.shape(), kBytesOfIndex);
   // Every index is checked before anything moves.
-  for (Pieces checked = piece; checked && !checked.is_all(); checked.next()) offsets_of(checked.of(places), t, along);
+  for (Pieces checked = piece; checked && !checked.is_all(); checked.next())
+    offsets_of(checked.of(places), t, along);
   for (; piece; piece.next()) {
     const Tensor offsets = offsets_of(piece.of(places), t, along);
     const Tensor to = piece.of(origin);

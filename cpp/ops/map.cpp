@@ -49,7 +49,8 @@ Tensor map_lines(const kernels::LineTask& task, const Tensor& t, int axis, DType
 }
 
 void map_lines_into(const Tensor& out, const kernels::LineTask& task, const Tensor& t, int axis) {
-  if (t.size() > 0) kernels::map_lines(task, t.shape(), axis, strided(t), t.dtype(), strided(out), out.dtype());
+  if (t.size() > 0)
+    kernels::map_lines(task, t.shape(), axis, strided(t), t.dtype(), strided(out), out.dtype());
 }
 
 }  // namespace tensorlane

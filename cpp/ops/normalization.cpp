@@ -41,7 +41,8 @@ void softmax_in_passes(const Tensor& out, const Tensor& t, const AxisSet& axes, 
   // A narrow result cannot hold the exponentials between the passes, so they are computed twice.
   const bool is_narrow = out.dtype() != dtype;
   if (!is_narrow) shifted_exp_into(out, t, highest);
-  const Tensor sums = is_narrow ? fold(Fold::Sum, t, axes, dtype, &highest, shifted_exp) : fold(Fold::Sum, out, axes, dtype);
+  const Tensor sums =
+      is_narrow ? fold(Fold::Sum, t, axes, dtype, &highest, shifted_exp) : fold(Fold::Sum, out, axes, dtype);
   const Tensor terms = is_log ? elementwise(Op::Log, {sums}, &sums) : elementwise(Op::Div, {1, sums}, &sums);
 
   for (Pieces piece(t.shape(), is_narrow ? width_of(dtype) : 0); piece; piece.next()) {
@@ -64,7 +65,8 @@ void softmax_of_rows(const Tensor& out, const Tensor& t, bool is_log) {
   for (Pieces piece(t.shape(), is_direct ? 0 : 8, steps); piece; piece.next()) {
     const Tensor rows = contiguous_as(piece.of(t), DType::Float32);
     const Tensor to = !is_narrow ? piece.of(out) : is_log ? Tensor::empty(DType::Float32, piece.shape) : rows;
-    kernels::softmax_rows(to.data<float>(), rows.data<float>(), static_cast<size_t>(rows.size()) / length, length, is_log);
+    kernels::softmax_rows(to.data<float>(), rows.data<float>(), static_cast<size_t>(rows.size()) / length,
+                          length, is_log);
     if (is_narrow) cast_into(piece.of(out), to);
   }
 }
@@ -117,7 +119,8 @@ Tensor l2_normalize(const Tensor& t, const Dims& axes) {
     const Tensor norms = euclidean_norm(vectors, set.within(piece.shape));
     where(norms, norms, 1, &norms);
     const Tensor divisors = working_dtype(t) == DType::Float32 ? rounded_where_normal(norms) : norms;
-    map_with_totals(piece.of(result), {kernels::traits_of(Op::Div).kernel_for(divisors.dtype()), nullptr, 2}, vectors, divisors);
+    map_with_totals(piece.of(result), {kernels::traits_of(Op::Div).kernel_for(divisors.dtype()), nullptr, 2},
+                    vectors, divisors);
   }
   return result;
 }

@@ -54,14 +54,27 @@ int64_t block_size(const Shape& shape, int first) {
 Tensor repeat_blocks(const Tensor& words, int first, const Dims& counts, const Shape& shape) {
   Tensor result = Tensor::empty(words.dtype(), shape);
   if (result.size() == 0) return result;
-  Shape to{-1};
-  Shape from{-1};
+  // Merging axes copies a view, so they are merged only where there would be too many.
+  const bool merges = words.rank() + counts.rank() > kMaxRank;
+  Shape to{};
+  Shape from{};
+  const auto add_axis = [&](int64_t in_result, int64_t in_words) {
+    to.push_back(in_result);
+    from.push_back(in_words);
+  };
+  const auto add_axes = [&](int begin, int end) {
+    int64_t merged = 1;
+    for (int axis = begin; axis < end; ++axis) {
+      merged *= words.shape()[axis];
+      if (merges && axis + 1 < end) continue;
+      add_axis(merged, merged);
+      merged = 1;
+    }
+  };
+  add_axes(0, first);
   for (int i = 0; i < counts.rank(); ++i) {
-    const int64_t extent =
-        i + 1 < counts.rank() ? words.shape()[first + i] : block_size(words.shape(), first + i);
-    to.push_back(counts[i]);
-    from.push_back(1);
-    for (Shape* both : {&to, &from}) both->push_back(extent);
+    add_axis(counts[i], 1);
+    add_axes(first + i, i + 1 < counts.rank() ? first + i + 1 : words.rank());
   }
   copy_disjoint(reshape(result, to), reshape(words, from));
   return result;

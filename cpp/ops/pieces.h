@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/tensor.h"
+#include "ops/copy.h"
 
 namespace tensorlane {
 
@@ -29,12 +30,14 @@ struct Piece {
 // Without `steps`, each is the next run of elements in row-major order. An empty shape is one piece.
 class Pieces : public Piece {
  public:
-  // Each element takes `bytes` of scratch. An axis is cut only at multiples of its step.
+  // Each element takes `bytes` of scratch; with none, all is one piece. An axis is cut only at multiples of
+  // its step.
   Pieces(const Shape& whole, int64_t bytes, const Dims& steps = {});
 
   // The steps that leave these axes, a bit for each, uncut.
   static Dims keeping_whole(const Shape& whole, uint32_t axes);
 
+  const Shape& whole() const { return whole_; }
   bool is_all() const { return cut_axes == 0; }
   explicit operator bool() const { return !is_done_; }
   void next();
@@ -44,5 +47,15 @@ class Pieces : public Piece {
   Shape largest_;
   bool is_done_ = false;
 };
+
+// A new tensor of `dtype`. make(piece) gives the values of each piece, in a tensor of its own and of any
+// dtype.
+template <class Make>
+Tensor from_pieces(DType dtype, Pieces piece, const Make& make) {
+  if (piece.is_all()) return contiguous_as(make(piece), dtype);
+  Tensor result = Tensor::empty(dtype, piece.whole());
+  for (; piece; piece.next()) cast_into(piece.of(result), make(piece));
+  return result;
+}
 
 }  // namespace tensorlane

@@ -8,6 +8,7 @@
 #include "ops/create.h"
 #include "ops/element.h"
 #include "ops/elementwise.h"
+#include "ops/pieces.h"
 
 namespace tensorlane {
 namespace {
@@ -23,10 +24,18 @@ void require_numeric(DType dtype) {
 }
 
 template <class T>
-Tensor progression(int64_t count, T first, T step) {
-  Tensor t = Tensor::empty(dtype_of<T>(), {count});
-  kernels::fill_progression(t.data<T>(), static_cast<size_t>(count), first, step);
+Tensor progression_in(const Piece& piece, T first, T step) {
+  Tensor t = Tensor::empty(dtype_of<T>(), piece.shape);
+  kernels::fill_progression(t.data<T>(), static_cast<size_t>(piece.elements_before),
+                            static_cast<size_t>(t.size()), first, step);
   return t;
+}
+
+// Worked out in T, and converted to `dtype`.
+template <class T>
+Tensor progression(int64_t count, T first, T step, DType dtype = dtype_of<T>()) {
+  return from_pieces(dtype, Pieces({count}, dtype == dtype_of<T>() ? 0 : sizeof(T)),
+                     [=](const Piece& piece) { return progression_in(piece, first, step); });
 }
 
 int64_t checked_length(double length, const Scalar& start, const Scalar& stop, const Scalar& step) {
@@ -57,8 +66,8 @@ Tensor integer_range(const Scalar& start, const Scalar& stop, const Scalar& step
   }
   const Tensor bits = bits_of(dtype) == 64
                           ? progression(count, static_cast<uint64_t>(first), static_cast<uint64_t>(stride))
-                          : progression(count, static_cast<uint32_t>(first), static_cast<uint32_t>(stride));
-  if (bits_of(dtype) < 32) return astype(bits, dtype);
+                          : progression(count, static_cast<uint32_t>(first), static_cast<uint32_t>(stride),
+                                        bits_of(dtype) < 32 ? dtype : DType::UInt32);
   return bits.view(TensorInfo::dense(dtype, {count}));
 }
 
@@ -78,12 +87,12 @@ Tensor float_range(const Scalar& start, const Scalar& stop, const Scalar& step, 
   };
   const double first = rounded(start.real());
   const double second = rounded(start.real() + step.real());
-  const Tensor values = dtype == DType::Float64 ? progression(count, first, second - first)
-                                                : progression(count, static_cast<float>(first),
-                                                              static_cast<float>(second - first));
+  Tensor values = dtype == DType::Float64 ? progression(count, first, second - first)
+                                          : progression(count, static_cast<float>(first),
+                                                        static_cast<float>(second - first), dtype);
   if (count > 0) set(values, {0}, first);
   if (count > 1) set(values, {1}, second);
-  return contiguous_as(values, dtype);
+  return values;
 }
 
 }  // namespace
@@ -98,10 +107,12 @@ Tensor linspace(double start, double stop, int64_t count, bool endpoint, DType d
   require_numeric(dtype);
   if (count < 0) fail(ErrorCode::InvalidArgument, "num must not be negative, got {}", count);
   const int64_t intervals = std::max<int64_t>(endpoint ? count - 1 : count, 1);
-  const Tensor values = progression(count, start, (stop - start) / static_cast<double>(intervals));
-  if (endpoint && count > 1) set(values, {-1}, stop);
-  if (is_float(dtype)) return contiguous_as(values, dtype);
-  return astype_exact(elementwise(Op::Floor, {values}, &values), dtype);
+  const double step = (stop - start) / static_cast<double>(intervals);
+  return from_pieces(dtype, Pieces({count}, dtype == DType::Float64 ? 0 : 16), [&](const Piece& piece) {
+    Tensor values = progression_in(piece, start, step);
+    if (endpoint && count > 1 && piece.elements_before + values.size() == count) set(values, {-1}, stop);
+    return is_float(dtype) ? values : astype_exact(elementwise(Op::Floor, {values}, &values), dtype);
+  });
 }
 
 Tensor eye(int64_t rows, int64_t columns, int64_t diagonal, DType dtype) {

@@ -122,7 +122,8 @@ Tensor cumsum(const Tensor& t, std::optional<int64_t> axis) {
   t.require_computable();
   const DType dtype = total_dtype(t.dtype());
   const kernels::LineTask task = kernels::running_sum_task(dtype);
-  if (axis && !is_scalar_axis(t.shape(), *axis)) return map_lines(task, t, resolve_axis(*axis, t.rank()), dtype);
+  if (axis && !is_scalar_axis(t.shape(), *axis))
+    return map_lines(task, t, resolve_axis(*axis, t.rank()), dtype);
   if (std::optional<TensorInfo> line = views::reshape(t.info(), {t.size()})) {
     return map_lines(task, t.view(std::move(*line)), 0, dtype);
   }

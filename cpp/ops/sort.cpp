@@ -66,7 +66,8 @@ class Rows {
 
 bool is_dense_as(const Tensor& t, DType dtype) { return t.dtype() == dtype && t.info().is_contiguous(); }
 
-// Puts the first elements of each last-axis row of `t`, and their positions, in those of the two that are given.
+// Puts the first elements of each last-axis row of `t`, and their positions, in those of the two that are
+// given.
 void order_rows(const Tensor& t, bool descending, const Tensor* values, const Tensor* positions) {
   const DType dtype = Rows::key_dtype(t.dtype());
   const bool is_direct = is_dense_as(t, dtype) && (values == nullptr || is_dense_as(*values, dtype)) &&
@@ -95,14 +96,17 @@ void order_rows(const Tensor& t, bool descending, const Tensor* values, const Te
   }
 }
 
-// The first of one long line are among the first of each of its parts, and ties keep their order. Parts of the
-// square root of length times k make the scratch for a part and that for the finalists alike.
+// The first of one long line are among the first of each of its parts, and ties keep their order. Parts of
+// the square root of length times k make the scratch for a part and that for the finalists alike.
 void select_by_parts(const Tensor& line, int64_t part_length, bool descending, const TopK& result) {
   const int64_t k = result.values.size();
   const int64_t parts = line.size() / part_length;
-  const auto range = [&](int64_t begin, int64_t end) { return line.view(views::region(line.info(), {begin}, {end})); };
+  const auto range = [&](int64_t begin, int64_t end) {
+    return line.view(views::region(line.info(), {begin}, {end}));
+  };
   const TopK firsts{Tensor::empty(line.dtype(), {parts, k}), Tensor::empty(DType::Int32, {parts, k})};
-  order_rows(reshape(range(0, parts * part_length), {parts, part_length}), descending, &firsts.values, &firsts.indices);
+  order_rows(reshape(range(0, parts * part_length), {parts, part_length}), descending, &firsts.values,
+             &firsts.indices);
 
   const std::array finalists = {reshape(firsts.values, {parts * k}), range(parts * part_length, line.size())};
   const Tensor places = Tensor::empty(DType::Int32, {k});
@@ -110,7 +114,8 @@ void select_by_parts(const Tensor& line, int64_t part_length, bool descending, c
   const int32_t* in_part = firsts.indices.data<int32_t>();
   for (int32_t& place : std::span(places.data<int32_t>(), static_cast<size_t>(k))) {
     const bool is_of_part = place < parts * k;
-    place = static_cast<int32_t>(is_of_part ? place / k * part_length + in_part[place] : place + parts * (part_length - k));
+    place = static_cast<int32_t>(is_of_part ? place / k * part_length + in_part[place]
+                                            : place + parts * (part_length - k));
   }
   cast_into(result.indices, places);
 }
@@ -177,12 +182,15 @@ TopK topk(const Tensor& t, int64_t k, int64_t axis, bool largest) {
   const TopK firsts{along.last(result.values), along.last(result.indices)};
 
   constexpr int64_t kShortestPart = 1 << 14;
-  const auto part_length = std::max(kShortestPart, static_cast<int64_t>(std::sqrt(static_cast<double>(k * along.length()))));
+  const auto part_length =
+      std::max(kShortestPart, static_cast<int64_t>(std::sqrt(static_cast<double>(k * along.length()))));
   if (along.length() < 8 * part_length) {
     order_rows(rows, largest, &firsts.values, &firsts.indices);
     return result;
   }
-  for (Pieces line(rows.shape(), scratch_budget(), Pieces::keeping_whole(rows.shape(), 1U << (rows.rank() - 1))); line; line.next()) {
+  for (Pieces line(rows.shape(), scratch_budget(),
+                   Pieces::keeping_whole(rows.shape(), 1U << (rows.rank() - 1)));
+       line; line.next()) {
     const auto flat = [&](const Tensor& each) { return reshape(line.of(each), {-1}); };
     select_by_parts(flat(rows), part_length, largest, {flat(firsts.values), flat(firsts.indices)});
   }

@@ -11,6 +11,7 @@
 #include "ops/element.h"
 #include "ops/elementwise.h"
 #include "ops/gather.h"
+#include "ops/pieces.h"
 #include "ops/sort.h"
 #include "vision/kernels/rotated_boxes.h"
 #include "vision/points.h"
@@ -111,17 +112,22 @@ Tensor box_iou(const Tensor& a, const Tensor& b) {
   const DType dtype = float_dtype(promote(a.dtype(), b.dtype()));
   const Tensor rows = coordinates_of(a_list, dtype);
   const Tensor columns = coordinates_of(b_list, dtype);
-  const Tensor result = Tensor::empty(rows.dtype(), {rows.shape()[0], columns.shape()[0]});
   const Storage scratch = scratch_for(columns, columns.shape()[0]);
-  if (is_rotated(rows)) {
-    kernels::rotated_iou(result.data<double>(), rows_of<double>(rows), rows_of<double>(columns),
-                         scratch.data());
-  } else {
-    with_coordinate_type(rows, [&]<class T>(T) {
-      kernels::BoxKernels<T>::iou(result.data<T>(), rows_of<T>(rows), rows_of<T>(columns), scratch.data());
-    });
-  }
-  return contiguous_as(result, dtype);
+  const Shape shape{rows.shape()[0], columns.shape()[0]};
+  const Pieces pieces(shape, dtype == rows.dtype() ? 0 : width_of(rows.dtype()), {1, shape[1]});
+  return from_pieces(dtype, pieces, [&](const Piece& piece) {
+    const Tensor some = piece.of(rows);
+    Tensor result = Tensor::empty(rows.dtype(), piece.shape);
+    if (is_rotated(rows)) {
+      kernels::rotated_iou(result.data<double>(), rows_of<double>(some), rows_of<double>(columns),
+                           scratch.data());
+    } else {
+      with_coordinate_type(rows, [&]<class T>(T) {
+        kernels::BoxKernels<T>::iou(result.data<T>(), rows_of<T>(some), rows_of<T>(columns), scratch.data());
+      });
+    }
+    return result;
+  });
 }
 
 Tensor nms(const Tensor& boxes, const Tensor& scores, const NmsOptions& options) {

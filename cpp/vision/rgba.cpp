@@ -10,6 +10,7 @@
 #include "ops/copy.h"
 #include "ops/element.h"
 #include "ops/elementwise.h"
+#include "ops/pieces.h"
 #include "vision/kernels/rgba.h"
 
 namespace tensorlane::vision {
@@ -29,6 +30,11 @@ std::optional<Tensor> as_picture(const Tensor& t, std::initializer_list<int64_t>
 
 Tensor empty_rgba(const Tensor& picture) {
   return Tensor::empty(DType::UInt8, {picture.shape()[0], picture.shape()[1], 4});
+}
+
+// Each is dense in a dense picture of this height and width.
+Pieces runs_of_pixels(const Tensor& picture, int64_t scratch_bytes) {
+  return {picture.shape(), scratch_bytes, Pieces::keeping_whole(picture.shape(), 1U << 2)};
 }
 
 Tensor rgba_colors(const Tensor& palette) {
@@ -58,20 +64,28 @@ Tensor to_rgba(const Tensor& image) {
          "for [channels, height, width], use transpose([1, 2, 0])",
          image.shape());
   }
-  if (image.dtype() == DType::Bool)
-    return to_rgba(elementwise(Op::Mul, {astype(*picture, DType::UInt8), 255}));
-  if (image.dtype() != DType::UInt8) {
+  const bool is_mask = image.dtype() == DType::Bool;
+  if (image.dtype() != DType::UInt8 && !is_mask) {
     fail(ErrorCode::DType,
          "pixels must be uint8, got {}; scale them to 0..255 and use astype('uint8'), or give labels a "
          "palette",
          image.dtype());
   }
-  Tensor pixels = contiguous(*picture);
-  const auto channels = static_cast<size_t>(pixels.shape()[2]);
-  if (channels == 4) return pixels;
-  Tensor rgba = empty_rgba(pixels);
-  kernels::expand_to_rgba(rgba.data<uint8_t>(), pixels.data<uint8_t>(), static_cast<size_t>(rgba.size() / 4),
-                          channels);
+  const auto channels = static_cast<size_t>(picture->shape()[2]);
+  if (channels == 4 && !is_mask) return contiguous(*picture);
+  Tensor rgba = empty_rgba(*picture);
+  for (Pieces piece = runs_of_pixels(*picture, 2); piece; piece.next()) {
+    const Tensor given = piece.of(*picture);
+    const Tensor pixels =
+        is_mask ? elementwise(Op::Mul, {astype(given, DType::UInt8), 255}) : contiguous(given);
+    const Tensor part = piece.of(rgba);
+    if (channels == 4) {
+      assign(part, pixels);
+    } else {
+      kernels::expand_to_rgba(part.data<uint8_t>(), pixels.data<uint8_t>(),
+                              static_cast<size_t>(part.size() / 4), channels);
+    }
+  }
   return rgba;
 }
 
@@ -89,18 +103,20 @@ Tensor paint_labels(const Tensor& labels, const Tensor& palette) {
   }
   const Tensor colors = rgba_colors(palette);
   const int64_t color_count = colors.shape()[0];
-  // Saturating keeps a huge label from wrapping into the palette.
-  const Tensor indices = labels.dtype() == DType::Int32
-                             ? contiguous(*picture)
-                             : astype(*picture, DType::Int32, {.overflow = Overflow::Saturate});
-  Tensor rgba = empty_rgba(indices);
-  const auto painted = static_cast<int64_t>(kernels::paint_labels(
-      rgba.data<uint8_t>(), indices.data<int32_t>(), static_cast<size_t>(indices.size()),
-      colors.data<uint8_t>(), static_cast<size_t>(color_count)));
-  if (painted < indices.size()) {
-    const int64_t width = indices.shape()[1];
+  Tensor rgba = empty_rgba(*picture);
+  for (Pieces piece = runs_of_pixels(*picture, 4); piece; piece.next()) {
+    // Saturating keeps a huge label from wrapping into the palette.
+    const Tensor indices = labels.dtype() == DType::Int32
+                               ? contiguous(piece.of(*picture))
+                               : astype(piece.of(*picture), DType::Int32, {.overflow = Overflow::Saturate});
+    const auto painted = static_cast<int64_t>(kernels::paint_labels(
+        piece.of(rgba).data<uint8_t>(), indices.data<int32_t>(), static_cast<size_t>(indices.size()),
+        colors.data<uint8_t>(), static_cast<size_t>(color_count)));
+    if (painted == indices.size()) continue;
+    const int64_t at = piece.elements_before + painted;
+    const int64_t width = picture->shape()[1];
     fail(ErrorCode::Index, "label {} at row {}, column {} has no colour in a palette of {}",
-         get_flat(labels, painted).printable(), painted / width, painted % width, color_count);
+         get_flat(labels, at).printable(), at / width, at % width, color_count);
   }
   return rgba;
 }

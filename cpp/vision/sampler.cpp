@@ -268,11 +268,11 @@ class Projection final : public Positions {
 
   // Without a horizon in it, the image of a rectangle is convex, and so lies between its corners.
   PixelRegion reach(const PixelRegion& results, const Source& source, Border border) const override {
-    constexpr double kMargin = kMostTaps / 2 + 1;
+    constexpr double kMargin = kMostTaps / 2.0 + 1;
     const PixelRegion whole = Positions::reach(results, source, border);
     const auto corner = [&](int i) {
       return Point{static_cast<double>(results.x + i % 2 * (results.width - 1)),
-                   static_cast<double>(results.y + i / 2 * (results.height - 1))};
+                   static_cast<double>(results.y + (i < 2 ? 0 : results.height - 1))};
     };
     Point low = {INFINITY, INFINITY};
     Point high = low * -1;

@@ -35,18 +35,19 @@ TL_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
 }  // namespace
 
 template <class T>
-void fill_progression(T* out, size_t count, T first, T step) {
+void fill_progression(T* out, size_t skipped, size_t count, T first, T step) {
   // A signed position converts to a float in one vector instruction.
-  for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(count); ++i) out[i] = first + static_cast<T>(i) * step;
+  const auto end = static_cast<ptrdiff_t>(skipped + count);
+  for (auto i = static_cast<ptrdiff_t>(skipped); i < end; ++i) *out++ = first + static_cast<T>(i) * step;
 }
 
-template void fill_progression(float*, size_t, float, float);
-template void fill_progression(double*, size_t, double, double);
-template void fill_progression(uint32_t*, size_t, uint32_t, uint32_t);
-template void fill_progression(uint64_t*, size_t, uint64_t, uint64_t);
+template void fill_progression(float*, size_t, size_t, float, float);
+template void fill_progression(double*, size_t, size_t, double, double);
+template void fill_progression(uint32_t*, size_t, size_t, uint32_t, uint32_t);
+template void fill_progression(uint64_t*, size_t, size_t, uint64_t, uint64_t);
 
 template <class T>
-void fill_uniform(T* out, size_t count, uint64_t seed, int digits) {
+void fill_uniform(T* out, size_t skipped, size_t count, uint64_t seed, int digits) {
   using Word = simd::UIntOfSize<sizeof(T)>;
   constexpr size_t kPerBlock = sizeof(PhiloxBlock) / sizeof(T);
   const int spare_bits = std::numeric_limits<Word>::digits - digits;
@@ -54,7 +55,8 @@ void fill_uniform(T* out, size_t count, uint64_t seed, int digits) {
   const auto blocks = static_cast<int64_t>((count + kPerBlock - 1) / kPerBlock);
   parallel_for(blocks, grain_for(300), [=](int64_t begin, int64_t end, int /*thread*/) {
     for (auto block = static_cast<size_t>(begin); block < static_cast<size_t>(end); ++block) {
-      const auto words = std::bit_cast<std::array<Word, kPerBlock>>(philox(block + 1, seed));
+      const auto words =
+          std::bit_cast<std::array<Word, kPerBlock>>(philox(skipped / kPerBlock + block + 1, seed));
       const size_t first = block * kPerBlock;
       for (size_t i = 0; i < kPerBlock && first + i < count; ++i) {
         out[first + i] = static_cast<T>(static_cast<std::make_signed_t<Word>>(words[i] >> spare_bits)) * unit;
@@ -63,7 +65,7 @@ void fill_uniform(T* out, size_t count, uint64_t seed, int digits) {
   });
 }
 
-template void fill_uniform(float*, size_t, uint64_t, int);
-template void fill_uniform(double*, size_t, uint64_t, int);
+template void fill_uniform(float*, size_t, size_t, uint64_t, int);
+template void fill_uniform(double*, size_t, size_t, uint64_t, int);
 
 }  // namespace tensorlane::kernels

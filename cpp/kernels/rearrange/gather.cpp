@@ -92,7 +92,8 @@ int64_t indices_to_offsets(ptrdiff_t* offsets, const std::byte* indices, DType d
   return -1;
 }
 
-void positions_to_offsets(ptrdiff_t* positions, size_t count, const Shape& shape, const Dims& strides, int width) {
+void positions_to_offsets(ptrdiff_t* positions, size_t count, const Shape& shape, const Dims& strides,
+                          int width) {
   const int last = shape.rank() - 1;
   const auto row_length = static_cast<size_t>(shape[last]);
   const auto step = static_cast<size_t>(strides[last] * width);

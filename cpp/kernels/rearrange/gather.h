@@ -16,7 +16,8 @@ int64_t indices_to_offsets(ptrdiff_t* offsets, const std::byte* indices, DType d
                            int64_t extent, ptrdiff_t stride);
 
 // Turns row-major positions in a shape into byte offsets. `strides` count elements of `width` bytes.
-void positions_to_offsets(ptrdiff_t* positions, size_t count, const Shape& shape, const Dims& strides, int width);
+void positions_to_offsets(ptrdiff_t* positions, size_t count, const Shape& shape, const Dims& strides,
+                          int width);
 
 // Each element of `to` is the one that lies its offset past the matching element of `from`.
 void gather(const Shape& shape, const Strided& to, const Strided& from, const Strided& offsets);

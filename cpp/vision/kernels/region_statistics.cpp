@@ -35,7 +35,10 @@ void measure_regions(const RegionStatistics& to, const RunTable& table, const ui
     }
   }
 #pragma GCC unroll 1
-  for (size_t i = 0; i < 2 * seen; ++i) to.centroids[i] /= to.areas[i / 2];
+  for (size_t i = 0; i < seen; ++i) {
+    to.centroids[2 * i] /= to.areas[i];
+    to.centroids[2 * i + 1] /= to.areas[i];
+  }
 }
 
 }  // namespace tensorlane::kernels

@@ -47,6 +47,14 @@ function bytesOutside(tl, value) {
   return Object.values(value).reduce((sum, part) => sum + bytesOutside(tl, part), 0);
 }
 
+function tensorsIn(tl, value) {
+  if (value instanceof tl.Tensor) return [value];
+  const holdsObjects = Array.isArray(value)
+    ? value.some((part) => typeof part === 'object')
+    : value?.constructor === Object;
+  return holdsObjects ? Object.values(value).flatMap((part) => tensorsIn(tl, part)) : [];
+}
+
 /** Pins all of the heap but `room` bytes in one piece. */
 function fillBut(tl, room) {
   const [gap, ...pins] = [tl.allocate('uint8', room)];
@@ -99,8 +107,8 @@ function sweep(tl, { share, shares }) {
         tl.scope(() => {
           const values = tl.scope(() => given.map(reform));
           // Pinned, since a full heap would otherwise make room by spilling them.
-          const pin = (t) => t instanceof tl.Tensor && t.dtype !== 'string' && t.size > 0 && t.rawData;
-          [given, values].flat(2).forEach(pin);
+          for (const t of tensorsIn(tl, [given, values]))
+            if (t.dtype !== 'string' && t.size > 0) void t.rawData;
           const bytes = attempt(tl, name, values);
           if (bytes === undefined) return;
           tried++;

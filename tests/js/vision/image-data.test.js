@@ -1,4 +1,4 @@
-const { memory, readPixels, scope, tensor, toImageData, zeros } = require('tensorlane');
+const { memory, rand, readPixels, scope, tensor, toImageData, zeros } = require('tensorlane');
 const { Random } = require('../../reference/random.js');
 const { expectRefusal } = require('../support/refusal.js');
 
@@ -91,3 +91,37 @@ test('readPixels says what to use in Node', async () => {
     message: expect.stringContaining('{ data, width, height }'),
   });
 });
+
+describe.each([[[701, 603]], [[2, 300_007]]])(
+  'a transposed picture of %j, which takes several pieces',
+  (shape) => {
+    const labels = () => rand(shape.toReversed(), { seed: 1 }).mul(2).astype('uint8').T;
+    const expectLevels = ({ data }, levels) => {
+      const expected = labels().toTypedArray();
+      expect(data.length).toBe(4 * expected.length);
+      expect(data.findIndex((byte, i) => byte !== (i % 4 === 3 ? 255 : levels[expected[i >> 2]]))).toBe(-1);
+    };
+
+    test('as grey, as a mask and with a palette', () => {
+      expectLevels(toImageData(labels()), [0, 1]);
+      expectLevels(toImageData(labels().gt(0)), [0, 255]);
+      expectLevels(
+        toImageData(labels(), {
+          palette: [
+            [7, 7, 7],
+            [9, 9, 9],
+          ],
+        }),
+        [7, 9],
+      );
+    });
+
+    test('names the place of a label without a colour', () => {
+      const t = zeros(shape, { dtype: 'uint8' });
+      t.set([-1, -2], 5);
+      expect(() => toImageData(t, { palette: [[0, 0, 0]] })).toThrow(
+        `label 5 at row ${shape[0] - 1}, column ${shape[1] - 2} `,
+      );
+    });
+  },
+);

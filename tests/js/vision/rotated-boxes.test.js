@@ -22,6 +22,12 @@ test.each([
   expectWithin(iou, await oracle.rotated_iou(a, b), tolerance);
 });
 
+test('boxIou of so many boxes that it takes several pieces is that of each row by itself', () => {
+  const boxes = randomBoxes(new Random(1), 401, 'float32');
+  const rows = Array.from({ length: 401 }, (_, row) => boxIou(boxes.slice(row, row + 1), boxes));
+  expect(boxIou(boxes, boxes).equals(concat(rows))).toBe(true);
+});
+
 test("the angle has OpenCV's sense", async () => {
   const [a, b] = [
     [0, 0, 100, 10, 0.5],
