@@ -2,7 +2,7 @@
 
 import { TensorError } from './errors.js';
 
-const oldestEngines = 'Chrome 115, Firefox 113, Safari 16.5 or Node 20.16, or newer';
+const oldestEngines = 'Chrome 115, Firefox 105, Safari 16.5 or Node 20.16, or newer';
 
 const moduleHeader = [0, 97, 115, 109, 1, 0, 0, 0];
 /** The type and function sections of a module that has one function, without parameters or results. */
