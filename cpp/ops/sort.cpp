@@ -181,10 +181,10 @@ TopK topk(const Tensor& t, int64_t k, int64_t axis, bool largest) {
   const Tensor rows = along.last(t);
   const TopK firsts{along.last(result.values), along.last(result.indices)};
 
-  constexpr int64_t kShortestPart = 1 << 14;
-  const auto part_length =
-      std::max(kShortestPart, static_cast<int64_t>(std::sqrt(static_cast<double>(k * along.length()))));
-  if (along.length() < 8 * part_length) {
+  constexpr int64_t kShortestPart = 1 << 16;
+  const auto balanced = static_cast<int64_t>(std::sqrt(static_cast<double>(k * along.length())));
+  const int64_t part_length = std::max(kShortestPart, balanced);
+  if (along.length() < std::max(2 * kShortestPart, 8 * balanced)) {
     order_rows(rows, largest, &firsts.values, &firsts.indices);
     return result;
   }
