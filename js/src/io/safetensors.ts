@@ -130,10 +130,14 @@ export async function openSafetensors(
   });
   checkRanges(op, names, entries, source.size - dataStart);
   const members = new Map<string, Member>();
+  // A model's layers repeat a few shapes.
+  const formats = new Map<string, ElementFormat>();
   for (const [i, { dtype, shape, data_offsets: offsets }] of entries.entries()) {
     members.set(names[i], () => {
       const about = aboutTensor(op, names[i]);
-      const format = callAs<ElementFormat>(about, 'safetensorFormat', dtype, shape);
+      const key = `${shape.join()} ${dtype}`;
+      const format = formats.get(key) ?? callAs<ElementFormat>(about, 'safetensorFormat', dtype, shape);
+      formats.set(key, format);
       return {
         op: about,
         source,
