@@ -81,7 +81,7 @@ void touch_rows(const std::byte* first, size_t row_bytes, ptrdiff_t row_stride, 
 #pragma GCC unroll 1
     for (size_t at = 0; at < row_bytes; at += 64) seen |= static_cast<uint32_t>(row[at]);
   }
-  // FileElements, so that neither the compiler nor the engine drops the loads.
+  // Stored, so that neither the compiler nor the engine drops the loads.
   [[maybe_unused]] const volatile uint32_t kept = seen;
 }
 

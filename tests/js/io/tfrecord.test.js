@@ -152,7 +152,7 @@ describe.each(CODECS)('compression: $compression', ({ compression, pack, unpack 
   });
 
   test('a cut file gives its good records, then the number and offset of the next', async () => {
-    // FileElements blocks keep each byte of the records at a known place.
+    // Stored blocks keep each byte of the records at a known place.
     const file = pack(framed(SMALL), { level: 0 });
     const start = file.indexOf(framed(SMALL));
     const offsets = [0, 21, 37, 73];
