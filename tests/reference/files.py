@@ -7,7 +7,7 @@ import zipfile
 import numpy as np
 import safetensors
 
-warnings.filterwarnings("ignore", "FileElements array in format|.*created on Python 2")
+warnings.filterwarnings("ignore", "Stored array in format|.*created on Python 2")
 
 
 def _saved(save, *args, **options):
