@@ -8,6 +8,7 @@
 #include "kernels/loops/division.h"
 #include "kernels/threads/parallel.h"
 #include "vision/kernels/blend_rows.h"
+#include "vision/kernels/pixel_words.h"
 #include "vision/kernels/sample_pixels.h"
 #include "vision/loading.h"
 
@@ -40,6 +41,7 @@ class SpanMaker {
 
   void make(const Span& span) {
     blend_.count = count_ = span.padded;
+    blend_.taps = plan_.taps * plan_.taps;
     origin_ = source_.pixels.at(span.item, 0, 0);
     plan_.positions.find(positions_, span);
     find_taps();
@@ -48,9 +50,7 @@ class SpanMaker {
       const int channels = std::min(plan_.results - first, kGroupChannels);
       std::byte* to = target.at(span.item, span.x, span.y) + first * target.channel_stride;
       if (plan_.sampling.rules.empty()) {
-        blend(first, channels);
-        for (int i = 0; i < channels; ++i) add_border(blended_ + i * count_, first + i);
-        plan_.writer.write(to, {bytes_of(blended_), channels, count_, span.width}, scratch_);
+        make_channels(to, span.width, first, channels);
       } else if constexpr (std::is_same_v<Real, float>) {
         make_by_rules(to, span.width);
       }
@@ -65,7 +65,7 @@ class SpanMaker {
     const std::array<kernels::SampledAxis, 2> axes = {
         {{source_.width, plan_.taps, border}, {source_.height, plan_.taps, border}}};
     is_inside_ = true;
-    is_outside_ = false;
+    is_outside_ = has_squares_ = false;
     for (int axis = 0; axis < 2; ++axis) {
       kernels::SpanTaps<Real>& taps = taps_[axis];
       taps.find(positions_[axis].data(), count_, axes[axis]);
@@ -75,8 +75,26 @@ class SpanMaker {
     if (is_outside_) return;
     has_fixed_taps_ = is_inside_ && !source_.chroma;
     for (int axis = 0; axis < 2 && !has_fixed_taps_; ++axis) taps_[axis].apply_border(count_, axes[axis]);
-    blend_.find_weights(taps_[0], taps_[1], plan_.taps);
+    has_squares_ = has_fixed_taps_ && plan_.taps == 2 && source_.dtype == DType::UInt8 &&
+                   is_packed(source_.channels) && fits_pairs(source_.channels);
+    if (!has_squares_) blend_.find_weights(taps_[0], taps_[1], plan_.taps);
     find_offsets(source_.pixels, {0, 0}, 0);
+  }
+
+  bool is_packed(int channels) const { return source_.pixels.channel_stride == 1 || channels == 1; }
+
+  // Whether one load can fetch two taps. That takes small pixels side by side, and a span whose loads all end
+  // inside their row.
+  bool fits_pairs(int pixel_bytes) const {
+    const ptrdiff_t step = source_.pixels.column_stride;
+    return plan_.taps > 1 && step >= pixel_bytes && step <= 4 && taps_[0].lowest >= 0 &&
+           (taps_[0].highest - int64_t{source_.width}) * step + kernels::kPairBytes <= pixel_bytes;
+  }
+
+  kernels::PixelSquares squares() const {
+    const Raster& pixels = source_.pixels;
+    return {places(origin_, 0), pixels.row_stride, static_cast<int>(pixels.column_stride), taps_[0],
+            taps_[1]};
   }
 
   // `shift` is 1 for chroma.
@@ -102,13 +120,10 @@ class SpanMaker {
       kernels::gather_samples(to + tap * kSpan * step, step, places(origin, tap), width);
   }
 
-  // As gather() into words, but two taps with each load. That takes small pixels side by side, and a span
-  // whose loads all end inside their row. Returns whether it did.
+  // As gather() into words, but two taps with each load, if they fit. Returns whether they did.
   bool gather_in_pairs(const std::byte* origin, int pixel_bytes) {
+    if (!fits_pairs(pixel_bytes)) return false;
     const ptrdiff_t step = source_.pixels.column_stride;
-    if (plan_.taps == 1 || step < pixel_bytes || step > 4 || taps_[0].lowest < 0 ||
-        (taps_[0].highest - int64_t{source_.width}) * step + kernels::kPairBytes > pixel_bytes)
-      return false;
     for (int tap = 0; tap < blend_.taps; tap += 2) {
       std::byte* left = bytes_of(samples_) + 4 * kSpan * tap;
       kernels::gather_pairs(left, left + 4 * kSpan, places(origin, tap), static_cast<int>(step));
@@ -118,9 +133,8 @@ class SpanMaker {
 
   void gather_words(const std::byte* origin, int channels) {
     const ptrdiff_t stride = source_.pixels.channel_stride;
-    const bool is_packed = stride == 1 || channels == 1;
-    if (is_packed && gather_in_pairs(origin, channels)) return;
-    if (is_packed && source_.channels == 4) return gather(bytes_of(samples_), 4, origin, 4);
+    if (is_packed(channels) && gather_in_pairs(origin, channels)) return;
+    if (is_packed(channels) && source_.channels == 4) return gather(bytes_of(samples_), 4, origin, 4);
     for (int i = 0; i < channels; ++i) gather(bytes_of(samples_) + i, 4, origin + i * stride, 1);
   }
 
@@ -155,6 +169,7 @@ class SpanMaker {
     if (is_outside_) return;
     const std::byte* origin = origin_ + first * source_.pixels.channel_stride;
     if constexpr (std::is_same_v<Real, float>) {
+      if (has_squares_) return kernels::blend_squares(blended_, squares(), channels);
       if (source_.dtype == DType::UInt8) {
         source_.chroma ? gather_yuv() : gather_words(origin, channels);
         return kernels::blend_words(blended_, bytes_of(samples_), channels, blend_);
@@ -173,6 +188,19 @@ class SpanMaker {
     const std::span fill = plan_.sampling.fill;
     blend_.add_border(row, static_cast<Real>(fill[fill.size() == 1 ? 0 : channel]),
                       is_outside_ ? nullptr : taps_[0].coverage, taps_[1].coverage);
+  }
+
+  void make_channels(std::byte* to, size_t width, int first, int channels) {
+    const RowWriter& writer = plan_.writer;
+    if constexpr (std::is_same_v<Real, float>) {
+      if (has_squares_ && writer.takes_pixels() && writer.dtype() == DType::UInt8) {
+        kernels::blend_squares_to_words(scratch_, squares(), channels);
+        return kernels::pixels_from_words(to, scratch_, width, channels, {0, 1, 2, 3});
+      }
+    }
+    blend(first, channels);
+    for (int i = 0; i < channels; ++i) add_border(blended_ + i * count_, first + i);
+    writer.write(to, {bytes_of(blended_), channels, count_, width}, scratch_);
   }
 
   void make_by_rules(std::byte* to, size_t width) {
@@ -207,6 +235,7 @@ class SpanMaker {
   bool is_inside_ = false;       // No tap of the span needs the border.
   bool is_outside_ = false;      // All its taps are a constant border.
   bool has_fixed_taps_ = false;  // Each lies at one distance from the first, for all results.
+  bool has_squares_ = false;     // They are also the four taps of kernels::PixelSquares.
   alignas(16) kernels::SpanPositions positions_;
   kernels::SpanTaps<Real> taps_[2];
   kernels::SpanBlend<Real> blend_;

@@ -50,4 +50,19 @@ struct SpanBlend {
 // It may write a row more.
 void blend_words(float* to, const std::byte* words, int channels, const SpanBlend<float>& span);
 
+// The four taps of bilinear results, among pixels of bytes that gather_pairs() can read.
+struct PixelSquares {
+  Places places;  // Of the upper left tap.
+  ptrdiff_t row_stride;
+  int pixel_bytes;
+  const SpanTaps<float>& across;
+  const SpanTaps<float>& down;
+};
+
+// As gather_pairs(), find_weights() and blend_words(), to the bit, but with nothing stored between them.
+void blend_squares(float* to, const PixelSquares& squares, int channels);
+
+// The same, and then as round_to_words() for uint8.
+void blend_squares_to_words(std::byte* to, const PixelSquares& squares, int channels);
+
 }  // namespace tensorlane::kernels
