@@ -71,17 +71,18 @@ HeaderPlace locate_safetensors_header(std::string_view head, int64_t size) {
 }
 
 void screen_safetensors_header(std::string_view json, int64_t most_entries) {
-  constexpr int kDeepest = 32;
-  constexpr int64_t kValuesOfEntry = 12;
+  // A tensor is an object with a shape and two offsets.
+  constexpr kernels::JsonBounds kBounds{.depth = 32, .containers = 3, .commas = 16};
   if (!is_utf8(json)) fail(ErrorCode::Format, "the header is not UTF-8");
-  const kernels::JsonExtent extent = kernels::measure_json(json, kDeepest);
-  if (extent.depth > kDeepest)
-    fail(ErrorCode::Limit, "the header is nested past the limit of {} levels", kDeepest);
-  if (extent.values / kValuesOfEntry > most_entries + kDeepest) {
+  const kernels::JsonExtent extent = kernels::measure_json(json, kBounds);
+  if (extent.depth > kBounds.depth)
+    fail(ErrorCode::Limit, "the header is nested past the limit of {} levels", kBounds.depth);
+  // One entry may be the notes.
+  if (extent.entries > most_entries + 1) {
     fail(ErrorCode::Limit,
-         "the header has {} values, more than its limit of {} entries can have; raise maxEntries if you "
-         "trust the file",
-         extent.values, most_entries);
+         "the header has {} tensors and other values, more than the limit of {} entries; raise maxEntries if "
+         "you trust the file",
+         extent.entries, most_entries);
   }
 }
 

@@ -15,7 +15,7 @@ namespace tensorlane::io {
 HeaderPlace locate_safetensors_header(std::string_view head, int64_t size);
 
 // Refuses a header that is not UTF-8, or whose JSON would take far more memory than its text: by its nesting,
-// or with more values than `most_entries` tensors have. It is not parsed, so it may still be damaged.
+// or with more than `most_entries` tensors and other values. It is not parsed, so it may still be damaged.
 void screen_safetensors_header(std::string_view json, int64_t most_entries);
 
 // What the header says of one tensor. Offsets count from the header's end.

@@ -7,6 +7,7 @@
 #include "kernels/rearrange/copy.h"
 #include "ops/element.h"
 #include "ops/map.h"
+#include "ops/packed_pieces.h"
 #include "ops/strings.h"
 
 namespace tensorlane {
@@ -19,29 +20,17 @@ Tensor codes_of(const Tensor& packed) {
 }
 
 // The values of a tensor in a dtype of whole bytes.
-Tensor unpacked(const Tensor& t) {
-  if (!is_packed(t.dtype())) return t;
-  Tensor values = Tensor::empty(kernels::unpacked_dtype(t.dtype()), t.shape());
-  if (t.dtype() == DType::NF4) {
-    kernels::decode_nf4(values.data<float>(), t.bytes(), t.size());
-  } else {
-    kernels::unpack(values.bytes(), t.bytes(), t.size(), t.dtype());
-  }
-  return values;
-}
+Tensor unpacked(const Tensor& t) { return unpack_piece(t, Pieces(t.shape(), 0)); }
 
-// Converts `from`, which is not packed and may broadcast, to a byte for each element, and packs those.
-void pack_into(const Tensor& to, const Tensor& from, CastRule rule) {
-  const DType dtype = to.dtype();
-  const Tensor codes = Tensor::empty(is_signed(dtype) ? DType::Int8 : DType::UInt8, to.shape());
-  if (dtype == DType::NF4) {
-    const Tensor values = contiguous(from);
-    kernels::encode_nf4(codes.bytes(), values.bytes(), values.size(), values.dtype());
-  } else {
-    cast_into(codes, from, rule);
+// One of the two is packed, or both. `from` broadcasts if it is not.
+void cast_packed(const Tensor& to, const Tensor& from, CastRule rule) {
+  constexpr int64_t kStagedBytes = 1 + sizeof(double);
+  const Tensor source =
+      is_packed(from.dtype()) ? from : from.view(views::broadcast_to(from.info(), to.shape()));
+  for (Pieces piece(to.shape(), from.overlaps(to) ? 0 : kStagedBytes); piece; piece.next()) {
+    const Tensor values = unpack_piece(source, piece);
+    is_packed(to.dtype()) ? pack_piece(to, piece, values, rule) : cast_into(piece.of(to), values, rule);
   }
-  const bool saturate = rule.overflow ? *rule.overflow == Overflow::Saturate : is_float(from.dtype());
-  kernels::pack(to.bytes(), codes.bytes(), to.size(), dtype, saturate);
 }
 
 // Between equal dtypes. `from` broadcasts, and may overlap `to`.
@@ -49,7 +38,7 @@ void copy_elements(const Tensor& to, const Tensor& from) {
   if (is_packed(to.dtype())) {
     if (from.size() == to.size())
       return kernels::move_packed(to.bytes(), from.bytes(), to.size(), to.dtype());
-    return pack_into(codes_of(to), unpacked(codes_of(from)), {});
+    return cast_packed(codes_of(to), unpacked(codes_of(from)), {});
   }
   const bool needs_text = to.dtype() == DType::String && from.storage().data() != to.storage().data();
   const Tensor values = needs_text ? append_text(to, from) : from;
@@ -98,10 +87,9 @@ void cast_into(const Tensor& to, const Tensor& from, CastRule rule) {
   to.require_writable();
   if (from.dtype() == to.dtype()) return copy_elements(to, from);
   require_castable(from, to.dtype());
-  const Tensor values = unpacked(from);
-  if (is_packed(to.dtype())) return pack_into(to, values, rule);
-  const kernels::Converter converter(values.dtype(), to.dtype(), rule);
-  const std::array inputs = {MapInput{&values, values.dtype(), values.dtype()}};
+  if (is_packed(from.dtype()) || is_packed(to.dtype())) return cast_packed(to, from, rule);
+  const kernels::Converter converter(from.dtype(), to.dtype(), rule);
+  const std::array inputs = {MapInput{&from, from.dtype(), from.dtype()}};
   map_into(to, to.dtype(), {kernels::convert_kernel, &converter}, inputs);
 }
 

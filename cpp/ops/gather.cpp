@@ -217,6 +217,10 @@ Tensor take(const Tensor& t, const Tensor& indices, std::optional<int64_t> axis)
   return from_words(result, t).with_quantization(taken_quantization(t, indices, along));
 }
 
+void take_words(const Tensor& to, const Tensor& words, const Tensor& indices, std::optional<int> axis) {
+  take_into(to, words, indices, axis.value_or(kFlat));
+}
+
 Tensor take_along_axis(const Tensor& t, const Tensor& indices, int64_t axis) {
   const int along = resolve_axis(axis, t.rank());
   const Shape shape = shape_along_axis(t, indices, along);

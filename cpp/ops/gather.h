@@ -12,6 +12,9 @@ namespace tensorlane {
 // The axes of `indices` take the place of `axis`; without one, `t` is read flat. It keeps the quantization.
 Tensor take(const Tensor& t, const Tensor& indices, std::optional<int64_t> axis = std::nullopt);
 
+// As take(), into any view of the right shape. Both are words_of() a tensor, and do not overlap.
+void take_words(const Tensor& to, const Tensor& words, const Tensor& indices, std::optional<int> axis);
+
 // `indices` has the rank of `t`, and broadcasts with it on every other axis.
 Tensor take_along_axis(const Tensor& t, const Tensor& indices, int64_t axis = -1);
 

@@ -1,5 +1,7 @@
 #include "ops/pad_and_repeat.h"
 
+#include <utility>
+
 #include "core/error.h"
 #include "core/views.h"
 #include "kernels/rearrange/copy.h"
@@ -8,6 +10,7 @@
 #include "ops/element_words.h"
 #include "ops/gather.h"
 #include "ops/map.h"
+#include "ops/pieces.h"
 #include "ops/scalar_axis.h"
 
 namespace tensorlane {
@@ -78,6 +81,40 @@ Tensor repeat_blocks(const Tensor& words, int first, const Dims& counts, const S
   }
   copy_disjoint(reshape(result, to), reshape(words, from));
   return result;
+}
+
+template <class Visit>
+void for_each_count(const Tensor& counts, const Visit& visit) {
+  for (Pieces piece(counts.shape(), sizeof(int64_t)); piece; piece.next()) {
+    const Tensor wide = astype(piece.of(counts), DType::Int64, {.overflow = Overflow::Saturate});
+    for (const int64_t count : std::span(wide.data<const int64_t>(), static_cast<size_t>(wide.size())))
+      visit(count);
+  }
+}
+
+// Lists the position that each part of `result` is from, and takes them whenever the list is full.
+void repeat_each(const Tensor& result, const Tensor& words, const Tensor& counts, std::optional<int> axis) {
+  const int along = axis.value_or(0);
+  const int64_t total = result.shape()[along];
+  const Tensor list = Tensor::empty(DType::UInt32, {std::min(total, scratch_budget() / 8)});
+  auto* positions = list.data<uint32_t>();
+  int64_t taken = 0;
+  int64_t listed = 0;
+  int64_t room = list.size();
+  uint32_t position = 0;
+  for_each_count(counts, [&](int64_t count) {
+    while (count > 0) {
+      const int64_t run = std::min(count, room - listed);
+      std::fill_n(positions + listed, run, position);
+      count -= run;
+      listed += run;
+      if (listed < room) break;
+      take_words(part_of(result, along, {taken, taken + room}), words, part_of(list, 0, {0, room}), axis);
+      taken += std::exchange(listed, 0);
+      room = std::min(room, total - taken);
+    }
+    ++position;
+  });
 }
 
 }  // namespace
@@ -164,31 +201,29 @@ Tensor tile(const Tensor& t, const Dims& reps) {
 
 Tensor repeat(const Tensor& t, const Tensor& counts, std::optional<int64_t> axis) {
   t.require_unquantized();
-  if (!axis || is_scalar_axis(t.shape(), *axis)) return repeat(reshape(t, {t.size()}), counts, 0);
-  const int along = resolve_axis(*axis, t.rank());
-  Shape shape = t.shape();
+  const bool is_flat = !axis || is_scalar_axis(t.shape(), *axis);
+  const int along = is_flat ? 0 : resolve_axis(*axis, t.rank());
+  Shape shape = is_flat ? Shape{t.size()} : t.shape();
   require_integers(counts, "counts");
   if (counts.rank() > 1 || (counts.size() != 1 && counts.size() != shape[along])) {
     fail(ErrorCode::Shape,
          "counts of shape {} do not suit axis {} of shape {}; give one, or one for each position",
          counts.shape(), along, shape);
   }
-  const Tensor wide = astype(counts, DType::Int64, {.overflow = Overflow::Saturate});
-  const std::span each(wide.data<const int64_t>(), static_cast<size_t>(wide.size()));
   int64_t total = 0;
-  for (const int64_t count : each) {
+  for_each_count(counts, [&](int64_t count) {
     if (count < 0) fail(ErrorCode::InvalidArgument, "counts must not be negative, got {}", count);
     total = std::min(total + std::min(count, kMaxCount + 1), kMaxCount + 1);
-  }
-  if (each.size() == 1) {
+  });
+  const Tensor words = words_of(t);
+  if (counts.size() == 1) {
     shape[along] = times(shape[along], total);
-    return from_words(repeat_blocks(words_of(t), along + 1, {total}, shape), t);
+    return from_words(repeat_blocks(words, is_flat ? t.rank() : along + 1, {total}, shape), t);
   }
-  const Tensor positions = Tensor::empty(DType::UInt32, {total});
-  auto* next = positions.data<uint32_t>();
-  for (uint32_t position = 0; position < each.size(); ++position)
-    next = std::fill_n(next, each[position], position);
-  return take(t, positions, along);
+  shape[along] = checked_count({total});
+  const Tensor result = Tensor::empty(words.dtype(), shape);
+  if (result.size() > 0) repeat_each(result, words, counts, is_flat ? std::nullopt : std::optional(along));
+  return from_words(result, t);
 }
 
 }  // namespace tensorlane

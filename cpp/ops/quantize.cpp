@@ -6,6 +6,7 @@
 #include "kernels/convert/packed.h"
 #include "kernels/convert/scale_shift.h"
 #include "ops/map.h"
+#include "ops/packed_pieces.h"
 
 namespace tensorlane {
 namespace {
@@ -13,11 +14,8 @@ namespace {
 // Parameters as a tensor that broadcasts along `axis` of `t`. One alone serves every position.
 template <class T>
 Tensor along_axis(std::span<const T> values, const Tensor& t, int64_t axis, DType dtype) {
-  Shape shape;
-  if (values.size() != 1) {
-    shape = Dims::filled(t.rank() - resolve_axis(axis, t.rank()), 1);
-    shape[0] = std::ssize(values);
-  }
+  Shape shape = Dims::filled(t.rank(), 1);
+  if (values.size() != 1) shape[resolve_axis(axis, t.rank())] = std::ssize(values);
   const Storage storage = Storage::borrow(const_cast<T*>(values.data()), values.size_bytes());
   return astype({TensorInfo::dense(dtype_of<T>(), shape), storage}, dtype);
 }
@@ -56,9 +54,18 @@ Tensor quantize(const Tensor& t, DType dtype, std::shared_ptr<const Quantization
   const kernels::MapTask task{
       is_float(dtype) ? kernels::normalize_kernel(wide) : kernels::quantize_kernel(wide), &rounding, 4};
   const DType staged = is_float(dtype) ? lanes : is_packed(dtype) ? kernels::unpacked_dtype(dtype) : dtype;
-  Tensor result = run_affine(task, t, DType::Float32, scales_of(*quantization, t, lanes),
-                             zero_points_of(*quantization, t, lanes), staged);
-  if (staged != dtype) result = astype(result, dtype, {Rounding::Trunc, Overflow::Saturate});
+  const Tensor scales = scales_of(*quantization, t, lanes);
+  const Tensor zero_points = zero_points_of(*quantization, t, lanes);
+  if (staged == dtype)
+    return run_affine(task, t, DType::Float32, scales, zero_points, dtype)
+        .with_quantization(std::move(quantization));
+  const CastRule rule{Rounding::Trunc, Overflow::Saturate};
+  const Tensor result = Tensor::empty(dtype, t.shape());
+  for (Pieces piece(t.shape(), 1 + width_of(staged)); piece; piece.next()) {
+    const Tensor values =
+        run_affine(task, piece.of(t), DType::Float32, piece.of(scales), piece.of(zero_points), staged);
+    is_packed(dtype) ? pack_piece(result, piece, values, rule) : cast_into(piece.of(result), values, rule);
+  }
   return result.with_quantization(std::move(quantization));
 }
 
@@ -70,11 +77,15 @@ Tensor dequantize(const Tensor& t) {
   }
   const Quantization& quantization = *t.info().quantization;
   const DType lanes = lanes_for(t.dtype());
-  Tensor stored = t.with_quantization(nullptr);
-  if (is_packed(t.dtype())) stored = astype(stored, kernels::unpacked_dtype(t.dtype()));
-  return run_affine({kernels::dequantize_kernel(lanes == DType::Float64), nullptr, 2}, stored, lanes,
-                    scales_of(quantization, t, lanes), zero_points_of(quantization, t, lanes),
-                    DType::Float32);
+  const Tensor levels = t.with_quantization(nullptr);
+  const Tensor scales = scales_of(quantization, t, lanes);
+  const Tensor zero_points = zero_points_of(quantization, t, lanes);
+  const Pieces pieces(t.shape(), is_packed(t.dtype()) ? 2 * sizeof(float) : 0);
+  return from_pieces(DType::Float32, pieces, [&](const Piece& piece) {
+    return run_affine({kernels::dequantize_kernel(lanes == DType::Float64), nullptr, 2},
+                      unpack_piece(levels, piece), lanes, piece.of(scales), piece.of(zero_points),
+                      DType::Float32);
+  });
 }
 
 Tensor normalize(const Tensor& t, std::span<const double> means, std::span<const double> deviations,

@@ -93,12 +93,15 @@ Tensor convert_boxes(const Tensor& boxes, BoxFormat from, BoxFormat to) {
   const DType dtype = float_dtype(given.dtype());
   // The way through corners would round.
   if (from == to) return astype(given, dtype);
-  const Tensor coordinates = coordinates_of(given, dtype);
-  const Tensor result = Tensor::empty(coordinates.dtype(), given.shape());
-  with_coordinate_type(coordinates, [&]<class T>(T) {
-    kernels::BoxKernels<T>::convert(result.data<T>(), rows_of<T>(coordinates), from, to);
+  const bool is_direct = given.dtype() == arithmetic_dtype(dtype) && given.info().is_contiguous();
+  return from_pieces(dtype, whole_rows(given, is_direct ? 0 : 2 * sizeof(double)), [&](const Piece& piece) {
+    const Tensor coordinates = coordinates_of(piece.of(given), dtype);
+    Tensor result = Tensor::empty(coordinates.dtype(), piece.shape);
+    with_coordinate_type(coordinates, [&]<class T>(T) {
+      kernels::BoxKernels<T>::convert(result.data<T>(), rows_of<T>(coordinates), from, to);
+    });
+    return result;
   });
-  return contiguous_as(result, dtype);
 }
 
 Tensor box_iou(const Tensor& a, const Tensor& b) {

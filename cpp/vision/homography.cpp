@@ -131,14 +131,19 @@ Tensor transform_points(const Tensor& points, const Homography& map, bool allows
   const bool is_boxes = allows_boxes && columns == 4;
   if (columns != 2 && !is_boxes)
     fail(ErrorCode::Shape, "points must have a last axis of 2, for x and y, got shape {}", given.shape());
-  const Tensor mapped = astype(points, DType::Float64);
-  const std::span all(reinterpret_cast<Point*>(mapped.bytes()), static_cast<size_t>(mapped.size() / 2));
-  if (is_boxes) {
-    for (size_t i = 0; i < all.size(); i += 2) map_box(&all[i], std::array{all[i], all[i + 1]}.data(), map);
-  } else {
-    for (Point& point : all) point = map(point);
-  }
-  return contiguous_as(mapped, float_dtype(points.dtype()));
+  if (points.size() == 0) return Tensor::empty(float_dtype(points.dtype()), points.shape());
+  return from_pieces(
+      float_dtype(points.dtype()), whole_rows(points, sizeof(double)), [&](const Piece& piece) {
+        Tensor mapped = astype(piece.of(points), DType::Float64);
+        const std::span all(reinterpret_cast<Point*>(mapped.bytes()), static_cast<size_t>(mapped.size() / 2));
+        if (is_boxes) {
+          for (size_t i = 0; i < all.size(); i += 2)
+            map_box(&all[i], std::array{all[i], all[i + 1]}.data(), map);
+        } else {
+          for (Point& point : all) point = map(point);
+        }
+        return mapped;
+      });
 }
 
 }  // namespace tensorlane::vision

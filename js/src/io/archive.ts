@@ -21,7 +21,7 @@ export interface TensorArchive {
 
 /** An option of opening an archive. */
 export interface EntryOptions {
-  /** The most members to accept: 500,000 by default. */
+  /** The most members to accept: 500,000 by default. In a safetensors file, notes past the first few count too. */
   maxEntries?: number;
 }
 

@@ -76,7 +76,7 @@ async function* read(
   const refuse = (cause: string): never =>
     refuseFormat(where(), cause + (number === 0 ? hintFor(op, head.bytes, compression) : ''));
 
-  async function* stored(): AsyncGenerator<Uint8Array> {
+  async function* fileChunks(): AsyncGenerator<Uint8Array> {
     const chunks = source?.chunks(0, source.size) ?? chunksOf(op, file as ByteStream, watcher);
     for await (const chunk of chunks) {
       if (head.length < headBytes) head.push(op, chunk.subarray(0, headBytes));
@@ -88,8 +88,8 @@ async function* read(
   }
 
   const plain = compression
-    ? inflate(compression, stored(), (fault) => refuse(`the ${compression} data ${fault}`))
-    : stored();
+    ? inflate(compression, fileChunks(), (fault) => refuse(`the ${compression} data ${fault}`))
+    : fileChunks();
   const longest = Math.floor(Math.min(maxRecordBytes, Number.MAX_SAFE_INTEGER));
   const waiting = new ByteQueue();
   let needed = 0;

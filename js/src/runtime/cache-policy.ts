@@ -123,6 +123,16 @@ export class CachePolicy<Cell extends Cacheable> {
     if (cell.hasSpilled) this.#budget = Math.min(this.#budget + weightOf(cell), this.#mostYoung());
   }
 
+  /** Gives the cells that are known to be garbage. Nobody disposed of them, so `forget` will learn nothing from them. */
+  takeGarbage(isGarbage: (cell: Cell) => boolean): Cell[] {
+    const garbage: Cell[] = [];
+    for (const queue of [this.#young, this.#old]) {
+      for (let cell = queue.oldest; cell; cell = cell.newer) if (isGarbage(cell)) garbage.push(cell);
+    }
+    for (const cell of garbage) [cell.lease, cell.hasSpilled] = [0, false];
+    return garbage;
+  }
+
   /** Whether it holds this cell, or any. */
   holds(cell: Cell | undefined = this.#held.oldest): boolean {
     return cell?.queue === this.#held;

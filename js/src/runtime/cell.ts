@@ -20,6 +20,8 @@ export class Cell implements Cacheable {
   /** Handles that have not been disposed. Forgotten ones still count. */
   handles = 0;
   isFreed = false;
+  /** What those handles hold, if it is large: see claims.ts. */
+  claim: WeakRef<object> | undefined = undefined;
 
   /** The latest call that used it, and where on that call's tape its record is. */
   lastCall = 0;

@@ -1,6 +1,7 @@
 import type { AnyTypedArray, DType } from './dtypes.js';
 import { shown, TensorError } from './errors.js';
 import type { Cell } from './cell.js';
+import { claimOn } from './claims.js';
 import { defineDisposal } from './disposal.js';
 import type { LayoutSlots } from './info-slots.js';
 import { letGo, stopHolding } from './storage.js';
@@ -52,6 +53,7 @@ export interface Tensor<D extends DType = DType> {
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- As above.
 export class Tensor<D extends DType = DType> {
   #cell: Cell | undefined;
+  #claim: object | undefined;
   #layout: LayoutSlots;
   #scope: Set<Tensor> | undefined;
   #memo: Memo | undefined;
@@ -63,6 +65,7 @@ export class Tensor<D extends DType = DType> {
         'Tensor: the constructor is private; use tensor() or zeros()',
       );
     }
+    this.#claim = claimOn(cell);
     cell.handles++;
     this.#cell = cell;
     this.#layout = layout;
@@ -88,7 +91,7 @@ export class Tensor<D extends DType = DType> {
     if (!cell) return;
     this.#scope?.delete(this);
     letGo(cell);
-    this.#cell = this.#scope = this.#memo = undefined;
+    this.#cell = this.#claim = this.#scope = this.#memo = undefined;
   }
 
   /** Spares this handle from every `scope` that is running, and returns it. */
@@ -124,6 +127,7 @@ export class Tensor<D extends DType = DType> {
       memo: (tensor, op) => (cell(tensor, op), (tensor.#memo ??= {})),
       rebind(tensor, donor) {
         [tensor.#cell, donor.#cell] = [donor.#cell, tensor.#cell];
+        tensor.#claim = donor.#claim;
         tensor.#layout = donor.#layout;
         tensor.#memo = undefined;
         donor.dispose();

@@ -35,8 +35,8 @@ function refuseAsync(): never {
 
 /**
  * Runs `fn`, then disposes every handle that it made, also if it throws. It spares those marked with `keep()`, and
- * the tensors and heap arrays in the result, however nested in arrays, Maps, Sets and objects' own enumerable
- * properties. It cannot see a `#private` field or a closure: `keep()` what those hold.
+ * the tensors and heap arrays in the result, however nested in arrays, Maps, Sets and the `Object.values` of
+ * ordinary objects. `keep()` what is anywhere else, as in a `#private` field, a closure or an Error.
  *
  * It holds each handle until it ends, so put it inside a long loop and not around one.
  *

@@ -6,7 +6,7 @@ const SIDE = 1536;
 const ALLOWANCE = 2 * 2 ** 20;
 const HEAP_BYTES = 2 ** 28;
 
-const transposed = (t) => t.T.clone().T;
+const transposed = (t) => (t.dtype === 'int4' ? t : t.T.clone().T);
 const narrowed = (dtype) => (t) => (t.dtype === 'bool' || t.quantization ? t : t.astype(dtype));
 const reshaped = (shape) => (t) => (t.ndim === 2 ? t.reshape(shape) : t);
 
@@ -16,12 +16,13 @@ const FORMS = {
   transposed: [transposed],
   'transposed uint8': [narrowed('uint8'), transposed],
   float16: [narrowed('float16')],
+  int4: [narrowed('int4')],
   'two rows': [reshaped([2, -1])],
   'two rows of float16': [narrowed('float16'), reshaped([2, -1])],
   'transposed pairs of uint8': [narrowed('uint8'), reshaped([-1, 2]), transposed],
 };
 
-/** Uses that the list of calls lacks: no axis, several axes, and large or narrow indices. */
+/** Uses that the list of calls lacks: no axis, several axes, large or narrow indices, packed results, long lists. */
 function furtherCalls(tl) {
   const floats = (shape = [SIDE, SIDE]) => tl.rand(shape, { seed: 1 });
   const each = (names, makeArguments) => names.split(' ').map((name) => [name, makeArguments]);
@@ -36,6 +37,16 @@ function furtherCalls(tl) {
     ['take', () => [floats([256]), floats().mul(256).astype('uint8')]],
     ['take', () => [floats(), tl.arange(SIDE), 0]],
     ['compress', () => [floats(), floats().gt(0.1)]],
+    ['repeat', () => [floats(), 2]],
+    ['repeat', () => [floats(), tl.ones([SIDE * SIDE], { dtype: 'uint8' })]],
+    ['astype', () => [floats(), 'uint1']],
+    ['astype', () => [floats(), 'nf4']],
+    ['ones', () => [[SIDE, SIDE], { dtype: 'int4' }]],
+    ['quantize', () => [floats(), { dtype: 'int4', scale: 1 }]],
+    ['dequantize', () => [floats().quantize({ dtype: 'int4', scale: 1 })]],
+    ['convertBoxes', () => [floats([(SIDE * SIDE) / 4, 4]), 'xyxy', 'cxcywh']],
+    ['transformPoints', () => [floats([(SIDE * SIDE) / 2, 2]), tl.eye(3)]],
+    ...each('convexHull minAreaRect polygonArea', () => [floats([(SIDE * SIDE) / 2, 2])]),
   ];
 }
 
@@ -88,11 +99,12 @@ function attempt(tl, name, values, room) {
   }
 }
 
-/** The forms in which each call needs more, by its name, and how many uses were tried. */
+/** The forms in which each call needs more, by its name, the calls that were refused as given, and how many uses were tried. */
 function sweep(tl, { share, shares }) {
   tl.configure({ maxHeapBytes: HEAP_BYTES });
   const isLarge = (value) => value instanceof tl.Tensor && value.size >= (SIDE * SIDE) / 2;
   const hungry = {};
+  const refused = [];
   let tried = 0;
   for (const [at, [name, makeArguments]] of [...publicCalls(tl, SIDE), ...furtherCalls(tl)].entries()) {
     if (at % shares !== share || name === 'wrap') continue;
@@ -110,6 +122,7 @@ function sweep(tl, { share, shares }) {
           for (const t of tensorsIn(tl, [given, values]))
             if (t.dtype !== 'string' && t.size > 0) void t.rawData;
           const bytes = attempt(tl, name, values);
+          if (bytes === undefined && form === 'dense') refused.push(name);
           if (bytes === undefined) return;
           tried++;
           if (attempt(tl, name, values, bytes + ALLOWANCE) === undefined) (hungry[name] ??= []).push(form);
@@ -117,7 +130,7 @@ function sweep(tl, { share, shares }) {
       }
     });
   }
-  return { hungry, tried };
+  return { hungry, refused, tried };
 }
 
 module.exports = { sweep };

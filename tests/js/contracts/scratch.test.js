@@ -16,6 +16,9 @@ const LISTED = {
   resizeArgmax: /float16/,
   connectedComponents: /./,
   findContours: /./,
+  convexHull: /./,
+  minAreaRect: /./,
+  polygonArea: /./,
   linearSumAssignment: /./,
   encodeExample: /./,
 };
@@ -39,6 +42,7 @@ test.each([...Array(SHARES).keys()])(
     );
     const uses = Object.entries(result.hungry).flatMap(([name, forms]) => forms.map((form) => [name, form]));
     expect(uses.filter(([name, form]) => !LISTED[name]?.test(form))).toEqual([]);
+    expect(result.refused).toEqual([]);
     expect(result.tried).toBeGreaterThan(150);
   },
 );
@@ -65,6 +69,9 @@ test.each([
   ['one element of a transposed 137 MiB', (tl) => tl.ones([6000, 6000]).T.take([0]).toArray(), [1]],
   ['cumsum of a transposed 95 MiB', (tl) => tl.ones([5000, 5000]).T.cumsum().get(99), 100],
   ['variance of 20 million pairs', (tl) => tl.ones([2e7, 2]).variance(1).max().item(), 0],
+  ['300 million bits', (tl) => tl.ones([3e8], { dtype: 'uint1' }).get(-1), 1],
+  ['187 MiB to int4', (tl) => tl.ones([7000, 7000]).quantize({ dtype: 'int4', scale: 1 }).get([-1, -1]), 1],
+  ['repeat by 57 MiB of counts', (tl, bytes, t = bytes()) => t.repeat(t, 0).size, 57 * 2 ** 20],
   ['softmax of a billion empty rows', (tl) => tl.zeros([1e9, 0]).softmax().shape, [1e9, 0]],
 ])('in a heap of 256 MiB: %s', async (_, run, expected) => {
   const program = `({ tl }) => {

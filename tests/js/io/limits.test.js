@@ -76,6 +76,17 @@ describe('a safetensors header of 40 MB', () => {
     [
       ['nested brackets', `{"a":${'['.repeat(20e6)}${']'.repeat(20e6)}}`, /nested past the limit of 32/],
       ['empty arrays', `{"a":[${'[],'.repeat(13e6)}0]}`, /raise maxEntries/],
+      ['2 million empty objects', `{"a":[${'{},'.repeat(2e6)}0]}`.padEnd(40e6), /raise maxEntries/],
+      [
+        'nests of 29',
+        `{"a":[${`${'['.repeat(29)}${']'.repeat(29)},`.repeat(1e5)}0]}`.padEnd(40e6),
+        /raise maxEntries/,
+      ],
+      [
+        'notes',
+        `{"__metadata__":{${Array.from({ length: 3e6 }, (_, i) => `"${i}":""`).join()}}}`,
+        /raise maxEntries/,
+      ],
       ['one long shape', `{"a":{"shape":[${'1,'.repeat(20e6)}1]}}`, /raise maxEntries/],
     ].map(([name, header, message]) => ({ name, header, message })),
   )('of $name is refused before it is parsed', async ({ header, message }) => {

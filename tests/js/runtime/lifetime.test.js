@@ -218,6 +218,19 @@ describe('allocate and wrap', () => {
   });
 });
 
+test('a large forgotten tensor is freed without any further call, once no view of it is left', async () => {
+  const { result } = await inNewProcess(async ({ tl, collect }) => {
+    const holder = {};
+    (() => (holder.view = tl.full([50 * 2 ** 20], 7).slice(5)))();
+    await collect();
+    const seen = (() => [holder.view.get(-1), tl.memory().usedBytes])();
+    holder.view = undefined;
+    await collect();
+    return [...seen, tl.memory().usedBytes];
+  });
+  expect(result).toEqual([7, 200 * 2 ** 20, 0]);
+});
+
 test('import and require share one heap', async () => {
   const { result } = await inNewProcess(async ({ tl }) => {
     const imported = await import('tensorlane');

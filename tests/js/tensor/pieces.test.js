@@ -3,14 +3,14 @@ const tl = require('tensorlane');
 const { python } = require('../../reference/python.js');
 
 const numpy = python('pieces');
+// In Jest's sandbox, each look at a global is slow.
+const { abs, max } = Math;
 
 /** The first element that is further from NumPy's than `tolerance`, which is relative above 1. */
 function firstMismatch(t, { shape, data }, tolerance = 0) {
   if (String(t.shape) !== String(shape)) return `shape [${t.shape}], not [${shape}]`;
   const ours = t.astype('float64').toTypedArray();
-  const at = ours.findIndex(
-    (value, i) => !(Math.abs(value - data[i]) <= tolerance * Math.max(1, Math.abs(data[i]))),
-  );
+  const at = ours.findIndex((value, i) => !(abs(value - data[i]) <= tolerance * max(1, abs(data[i]))));
   return at < 0 ? undefined : `${ours[at]} at ${at}, not ${data[at]}`;
 }
 
@@ -32,6 +32,12 @@ const EXACT = [
   [(t) => t.nonzero(), 'np.argwhere(x)'],
   [(t) => t.argmax(), 'x.argmax()'],
   [(t) => t.repeat(2, 0), 'x.repeat(2, 0)'],
+  [(t) => t.repeat(2), 'x.repeat(2)'],
+  [(t) => t.repeat(t.reshape([-1]).astype('uint8')), 'x.repeat(x.ravel().astype(int))'],
+  [(t) => t.repeat(t.index(0).astype('int8'), 1), 'x.repeat(x[0].astype(int), 1)'],
+  [(t) => t.astype('int4'), 'x'],
+  [(t) => t.gt(3).astype('uint1').astype('int4').astype('float32'), 'x > 3'],
+  [(t) => t.astype('float32').quantize({ dtype: 'uint4', scale: 2 }).dequantize(), '2 * np.round(wide / 2)'],
   [(t) => t.tile([2, 2]), 'np.tile(x, [2, 2])'],
 ];
 
@@ -83,6 +89,32 @@ test.each([
   ],
 ])('%s', async (expression, make, tolerance) => {
   expect(firstMismatch(make(), await numpy.evaluate(expression), tolerance)).toBeUndefined();
+});
+
+test.each([0, 1])('int4 with a scale for each position of axis %d', async (axis) => {
+  const shape = [3, 400_001];
+  const scale = Array.from({ length: shape[axis] }, (_, at) => 2 ** (at % 3));
+  const scales = `np.expand_dims(2 ** (np.arange(${shape[axis]}) % 3), ${1 - axis})`;
+  const x = (await numpy.operand(shape, 'float32')).toTensor();
+  const expected = await numpy.evaluate(`np.round(x / ${scales}) * ${scales}`, shape);
+  expect(firstMismatch(x.quantize({ dtype: 'int4', scale, axis }).dequantize(), expected)).toBeUndefined();
+});
+
+test.each([
+  ['np.hstack([x[:, :2], wide[:, 2:] - x[:, :2]])', 4, (t) => tl.convertBoxes(t, 'xyxy', 'xywh')],
+  [
+    'wide @ [[2, 0], [1, 3]] + [5, 7]',
+    2,
+    (t) =>
+      tl.transformPoints(t, [
+        [2, 1, 5],
+        [0, 3, 7],
+      ]),
+  ],
+])('%s', async (expression, columns, run) => {
+  const shape = [300_007, columns];
+  const x = (await numpy.operand(shape, 'uint8')).toTensor();
+  expect(firstMismatch(run(x), await numpy.evaluate(expression, shape, 'uint8'))).toBeUndefined();
 });
 
 test.each([0, 700_000, -1])('equals and allClose see one difference, at element %d', (at) => {

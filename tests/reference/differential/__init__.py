@@ -8,11 +8,11 @@ import warnings
 import numpy as np
 
 from . import (  # noqa: F401 - they register
-    affine,
     creation,
     elementwise,
     layout,
     ordering,
+    quantization,
     rearrange,
     reductions,
 )
