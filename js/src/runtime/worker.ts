@@ -36,6 +36,7 @@ port.onmessage = ({ data: { module, memory, part, seat } }) => {
 };`;
 
 const patienceMs = 10_000;
+const notLoaded = 'the worker did not load; a Content Security Policy must allow worker-src blob:';
 
 interface NodeWorker {
   postMessage(message: unknown): void;
@@ -67,7 +68,14 @@ function spawn(report: (problem: string) => void): Port {
     return worker;
   }
   const url = URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
-  const worker = new Worker(url);
+  let worker: Worker;
+  try {
+    worker = new Worker(url);
+  } catch (cause) {
+    // WebKit throws where other engines send an error event.
+    URL.revokeObjectURL(url);
+    throw new Error(notLoaded, { cause });
+  }
   const settle = (problem: string): void => {
     URL.revokeObjectURL(url);
     report(problem);
@@ -77,7 +85,7 @@ function spawn(report: (problem: string) => void): Port {
   };
   worker.onerror = (event) => {
     event.preventDefault();
-    settle(event.message || 'the worker did not load; a Content Security Policy must allow worker-src blob:');
+    settle(event.message || notLoaded);
   };
   return worker;
 }
