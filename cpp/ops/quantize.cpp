@@ -22,9 +22,8 @@ Tensor along_axis(std::span<const T> values, const Tensor& t, int64_t axis, DTyp
 
 // Runs an affine kernel in the dtype of its parameters, on values that are first converted to `as`.
 Tensor run_affine(const kernels::MapTask& task, const Tensor& values, DType as, const Tensor& scales,
-                  const Tensor& shifts, DType result_dtype) {
+                  const Tensor& shifts, const Tensor& result) {
   const DType lanes = scales.dtype();
-  const Tensor result = Tensor::empty(result_dtype, values.shape());
   const std::array inputs = {MapInput{&values, as, lanes}, MapInput{&scales, lanes, lanes},
                              MapInput{&shifts, lanes, lanes}};
   map_into(result, lanes, task, inputs);
@@ -56,15 +55,18 @@ Tensor quantize(const Tensor& t, DType dtype, std::shared_ptr<const Quantization
   const DType staged = is_float(dtype) ? lanes : is_packed(dtype) ? kernels::unpacked_dtype(dtype) : dtype;
   const Tensor scales = scales_of(*quantization, t, lanes);
   const Tensor zero_points = zero_points_of(*quantization, t, lanes);
-  if (staged == dtype)
-    return run_affine(task, t, DType::Float32, scales, zero_points, dtype)
-        .with_quantization(std::move(quantization));
   const CastRule rule{Rounding::Trunc, Overflow::Saturate};
   const Tensor result = Tensor::empty(dtype, t.shape());
-  for (Pieces piece(t.shape(), 1 + width_of(staged)); piece; piece.next()) {
+  const bool is_direct = staged == dtype;
+  for (Pieces piece(t.shape(), is_direct ? 0 : 1 + width_of(staged)); piece; piece.next()) {
     const Tensor values =
-        run_affine(task, piece.of(t), DType::Float32, piece.of(scales), piece.of(zero_points), staged);
-    is_packed(dtype) ? pack_piece(result, piece, values, rule) : cast_into(piece.of(result), values, rule);
+        run_affine(task, piece.of(t), DType::Float32, piece.of(scales), piece.of(zero_points),
+                   is_direct ? result : Tensor::empty(staged, piece.shape));
+    if (is_packed(dtype)) {
+      pack_piece(result, piece, values, rule);
+    } else if (!is_direct) {
+      cast_into(piece.of(result), values, rule);
+    }
   }
   return result.with_quantization(std::move(quantization));
 }
@@ -80,12 +82,12 @@ Tensor dequantize(const Tensor& t) {
   const Tensor levels = t.with_quantization(nullptr);
   const Tensor scales = scales_of(quantization, t, lanes);
   const Tensor zero_points = zero_points_of(quantization, t, lanes);
-  const Pieces pieces(t.shape(), is_packed(t.dtype()) ? 2 * sizeof(float) : 0);
-  return from_pieces(DType::Float32, pieces, [&](const Piece& piece) {
-    return run_affine({kernels::dequantize_kernel(lanes == DType::Float64), nullptr, 2},
-                      unpack_piece(levels, piece), lanes, piece.of(scales), piece.of(zero_points),
-                      DType::Float32);
-  });
+  Tensor result = Tensor::empty(DType::Float32, t.shape());
+  for (Pieces piece(t.shape(), is_packed(t.dtype()) ? sizeof(float) : 0); piece; piece.next()) {
+    run_affine({kernels::dequantize_kernel(lanes == DType::Float64), nullptr, 2}, unpack_piece(levels, piece),
+               lanes, piece.of(scales), piece.of(zero_points), piece.of(result));
+  }
+  return result;
 }
 
 Tensor normalize(const Tensor& t, std::span<const double> means, std::span<const double> deviations,
@@ -108,7 +110,7 @@ Tensor normalize(const Tensor& t, std::span<const double> means, std::span<const
   };
   const Tensor shifts = parameters("mean", means, false);
   return run_affine({kernels::normalize_kernel(lanes == DType::Float64), nullptr, 3}, t, lanes,
-                    parameters("std", deviations, true), shifts, dtype);
+                    parameters("std", deviations, true), shifts, Tensor::empty(dtype, t.shape()));
 }
 
 }  // namespace tensorlane
