@@ -101,16 +101,16 @@ describe.each(ENGINES)('%s', (name) => {
     const { width, height, data } = await run(async ({ read }) => {
       const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 32 });
       const context = Object.assign(canvas.getContext('2d'), { fillStyle: 'rgb(200, 100, 50)' });
+      const paint = () => context.fillRect(0, 0, 64, 32);
+      paint();
       const video = Object.assign(document.createElement('video'), {
         muted: true,
         srcObject: canvas.captureStream(),
       });
       document.body.append(video);
-      setInterval(() => context.fillRect(0, 0, 64, 32), 20);
-      await video.play();
-      await new Promise((resolve) =>
-        video.requestVideoFrameCallback(() => video.requestVideoFrameCallback(resolve)),
-      );
+      setInterval(paint, 20);
+      // The first frame has the colour, because a busy WebKitGTK may never report a second.
+      await Promise.all([new Promise((resolve) => video.requestVideoFrameCallback(resolve)), video.play()]);
       return read(video);
     });
     expect([width, height]).toEqual([64, 32]);
