@@ -36,9 +36,9 @@ async function launchWebKit(driverPath, { env }) {
   });
   const exited = once(driver, 'exit');
 
-  async function send(method, path, parameters) {
+  async function send(method, path, parameters, signal) {
     const body = parameters && JSON.stringify(parameters);
-    const response = await fetch(`http://127.0.0.1:${port}${path}`, { method, body });
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, { method, body, signal });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`WebKitWebDriver: ${value.error}: ${value.message}`);
     return value;
@@ -49,9 +49,17 @@ async function launchWebKit(driverPath, { env }) {
     await sleep(50);
   }
 
-  async function visit(url, use) {
+  /** About once in 700 times the driver never answers this request, though it answers the next. No page is open yet. */
+  function startBrowser() {
     const capabilities = { alwaysMatch: { timeouts: { script: 110_000 } } };
-    const session = `/session/${(await send('POST', '/session', { capabilities })).sessionId}`;
+    return send('POST', '/session', { capabilities }, AbortSignal.timeout(30_000)).catch((error) => {
+      if (error.name !== 'TimeoutError') throw error;
+      return send('POST', '/session', { capabilities });
+    });
+  }
+
+  async function visit(url, use) {
+    const session = `/session/${(await startBrowser()).sessionId}`;
     async function evaluate(inPage, argument) {
       const start = typeof inPage === 'string' ? `() => (${inPage})` : inPage;
       const script = `(${settle})(${start}, arguments[0][0], arguments[1])`;
