@@ -61,8 +61,7 @@ void softmax_of_rows(const Tensor& out, const Tensor& t, bool is_log) {
   const auto length = static_cast<size_t>(t.shape().back());
   const bool is_narrow = out.dtype() != DType::Float32;
   const bool is_direct = t.dtype() == DType::Float32 && t.info().is_contiguous();
-  const Dims steps = Pieces::keeping_whole(t.shape(), 1U << (t.rank() - 1));
-  for (Pieces piece(t.shape(), is_direct ? 0 : 8, steps); piece; piece.next()) {
+  for (Pieces piece = whole_rows(t, is_direct ? 0 : 8); piece; piece.next()) {
     const Tensor rows = contiguous_as(piece.of(t), DType::Float32);
     const Tensor to = !is_narrow ? piece.of(out) : is_log ? Tensor::empty(DType::Float32, piece.shape) : rows;
     kernels::softmax_rows(to.data<float>(), rows.data<float>(), static_cast<size_t>(rows.size()) / length,

@@ -51,4 +51,8 @@ void Pieces::next() {
   }
 }
 
+Pieces whole_rows(const Tensor& t, int64_t bytes) {
+  return {t.shape(), bytes, Pieces::keeping_whole(t.shape(), 1U << (t.rank() - 1))};
+}
+
 }  // namespace tensorlane

@@ -48,6 +48,9 @@ class Pieces : public Piece {
   bool is_done_ = false;
 };
 
+// Pieces of `t` that leave its last axis whole: a line, a pixel, a point or a box.
+Pieces whole_rows(const Tensor& t, int64_t bytes);
+
 // A new tensor of `dtype`. make(piece) gives the values of each piece, in a tensor of its own and of any
 // dtype.
 template <class Make>

@@ -188,9 +188,7 @@ TopK topk(const Tensor& t, int64_t k, int64_t axis, bool largest) {
     order_rows(rows, largest, &firsts.values, &firsts.indices);
     return result;
   }
-  for (Pieces line(rows.shape(), scratch_budget(),
-                   Pieces::keeping_whole(rows.shape(), 1U << (rows.rank() - 1)));
-       line; line.next()) {
+  for (Pieces line = whole_rows(rows, scratch_budget()); line; line.next()) {
     const auto flat = [&](const Tensor& each) { return reshape(line.of(each), {-1}); };
     select_by_parts(flat(rows), part_length, largest, {flat(firsts.values), flat(firsts.indices)});
   }

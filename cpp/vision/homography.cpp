@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "ops/copy.h"
+#include "ops/pieces.h"
 
 namespace tensorlane::vision {
 namespace {

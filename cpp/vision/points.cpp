@@ -19,10 +19,6 @@ Tensor with_columns(const Tensor& t, int64_t columns) {
   return t.shape() == Shape{0} ? reshape(t, {0, columns}) : t;
 }
 
-Pieces whole_rows(const Tensor& t, int64_t bytes) {
-  return {t.shape(), bytes, Pieces::keeping_whole(t.shape(), 1U << (t.rank() - 1))};
-}
-
 PointList::PointList(const Tensor& t, std::string_view name) : given_(with_columns(t, 2)), widened_(given_) {
   if (given_.rank() != 2 || given_.shape()[1] != 2) {
     fail(ErrorCode::Shape, "{} must have shape [n, 2], a row of x and y for each, got {}", name, t.shape());

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "core/tensor.h"
-#include "ops/pieces.h"
 
 namespace tensorlane::vision {
 
@@ -48,8 +47,5 @@ class PointList {
 
 // An empty array has no last axis, yet plainly stands for no rows of `columns`.
 Tensor with_columns(const Tensor& t, int64_t columns);
-
-// Pieces of `t` that leave its last axis, a point or a box, whole. Each element takes `bytes` of scratch.
-Pieces whole_rows(const Tensor& t, int64_t bytes);
 
 }  // namespace tensorlane::vision

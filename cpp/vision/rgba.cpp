@@ -32,11 +32,6 @@ Tensor empty_rgba(const Tensor& picture) {
   return Tensor::empty(DType::UInt8, {picture.shape()[0], picture.shape()[1], 4});
 }
 
-// Each is dense in a dense picture of this height and width.
-Pieces runs_of_pixels(const Tensor& picture, int64_t scratch_bytes) {
-  return {picture.shape(), scratch_bytes, Pieces::keeping_whole(picture.shape(), 1U << 2)};
-}
-
 Tensor rgba_colors(const Tensor& palette) {
   palette.require_computable();
   if (palette.rank() != 2 || (palette.shape()[1] != 3 && palette.shape()[1] != 4)) {
@@ -74,7 +69,7 @@ Tensor to_rgba(const Tensor& image) {
   const auto channels = static_cast<size_t>(picture->shape()[2]);
   if (channels == 4 && !is_mask) return contiguous(*picture);
   Tensor rgba = empty_rgba(*picture);
-  for (Pieces piece = runs_of_pixels(*picture, 2); piece; piece.next()) {
+  for (Pieces piece = whole_rows(*picture, 2); piece; piece.next()) {
     const Tensor given = piece.of(*picture);
     const Tensor pixels =
         is_mask ? elementwise(Op::Mul, {astype(given, DType::UInt8), 255}) : contiguous(given);
@@ -104,7 +99,7 @@ Tensor paint_labels(const Tensor& labels, const Tensor& palette) {
   const Tensor colors = rgba_colors(palette);
   const int64_t color_count = colors.shape()[0];
   Tensor rgba = empty_rgba(*picture);
-  for (Pieces piece = runs_of_pixels(*picture, 4); piece; piece.next()) {
+  for (Pieces piece = whole_rows(*picture, 4); piece; piece.next()) {
     // Saturating keeps a huge label from wrapping into the palette.
     const Tensor indices = labels.dtype() == DType::Int32
                                ? contiguous(piece.of(*picture))
