@@ -105,4 +105,7 @@ function python(module, program = process.env.TENSORLANE_PYTHON) {
 /** As {@link python}, in the Python that has OpenCV, scikit-image and Shapely, and no PyTorch. */
 const opencvPython = (module) => python(module, process.env.TENSORLANE_OPENCV_PYTHON);
 
-module.exports = { NdArray, opencvPython, python };
+/** As {@link python}, in the Python that has transformers, torchaudio, librosa and soundfile. */
+const processorsPython = (module) => python(module, process.env.TENSORLANE_PROCESSORS_PYTHON);
+
+module.exports = { NdArray, opencvPython, processorsPython, python };

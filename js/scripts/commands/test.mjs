@@ -100,6 +100,7 @@ async function testPackage(args) {
     TENSORLANE_SOME_TESTS: args.find((arg) => /^(-t|--testNamePattern)/.test(arg)),
     TENSORLANE_PYTHON: await oraclePython(),
     TENSORLANE_OPENCV_PYTHON: await oraclePython('opencv'),
+    TENSORLANE_PROCESSORS_PYTHON: await oraclePython('processors'),
     ...(mayRun('tests/package', args) && {
       TENSORLANE_BUN: await otherRuntime('bun'),
       TENSORLANE_DENO: await otherRuntime('deno'),

@@ -42,6 +42,18 @@ const PREFIXES = {
     // For its fonts.
     'matplotlib-base=3.11',
   ],
+  // What makes a model's input in Python. torchaudio needs an older PyTorch than the other oracles use.
+  processors: [
+    'python=3.12',
+    'numpy=2.5.4',
+    'pillow=12.3.0',
+    'pytorch-cpu=2.10.0',
+    'torchvision=0.25.0',
+    'torchaudio=2.10.0',
+    'transformers=5.17.0',
+    'librosa=1.0.0',
+    'pysoundfile=0.14.0',
+  ],
   tensorflow: ['python=3.12', 'tensorflow-cpu=2.19.1'],
   bun: ['bun=1.3.11'],
   deno: ['deno=2.8.0'],
@@ -139,6 +151,7 @@ export async function nativeToolchain(programs) {
 const PYTHON_VARIABLES = {
   oracles: 'TENSORLANE_PYTHON',
   opencv: 'TENSORLANE_OPENCV_PYTHON',
+  processors: 'TENSORLANE_PROCESSORS_PYTHON',
   tensorflow: 'TENSORLANE_TENSORFLOW_PYTHON',
 };
 
