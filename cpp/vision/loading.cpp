@@ -78,4 +78,14 @@ void load_samples(Source& source, const AxisTaps& columns, const AxisTaps& rows)
     load(plane, source.chroma->phase_x, source.chroma->phase_y, 1);
 }
 
+void load_region(Source& source, const PixelRegion& region) {
+  if (source.loader == nullptr) return;
+  const auto each_of = [](int size, int64_t begin, int64_t count) {
+    return AxisTaps(kernels::Filter::Nearest, kernels::Arithmetic::Float,
+                    {size, size, static_cast<int>(begin), static_cast<int>(count)});
+  };
+  load_samples(source, each_of(source.width, region.x, region.width),
+               each_of(source.height, region.y, region.height));
+}
+
 }  // namespace tensorlane::vision

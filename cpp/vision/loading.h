@@ -31,4 +31,7 @@ bool is_loadable_by_rows(const Source& source, const AxisTaps& columns);
 // Loads every sample that has a weight into its place, after which the source has no loader.
 void load_samples(Source& source, const AxisTaps& columns, const AxisTaps& rows);
 
+// The same for all the pixels of a region, which lies inside.
+void load_region(Source& source, const PixelRegion& region);
+
 }  // namespace tensorlane::vision

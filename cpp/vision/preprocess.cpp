@@ -48,10 +48,10 @@ ChannelRule rule_for(int channel, const PreprocessOptions& options, const Quanti
   return rule;
 }
 
-Shape shape_of(const Frame& frame, const PreprocessOptions& options) {
+Shape shape_of(const Transform& transform, const PreprocessOptions& options) {
   const int channels = count_of(options.channels);
-  return options.layout == InputLayout::Nchw ? Shape{1, channels, frame.height, frame.width}
-                                             : Shape{1, frame.height, frame.width, channels};
+  return options.layout == InputLayout::Nchw ? Shape{1, channels, transform.height, transform.width}
+                                             : Shape{1, transform.height, transform.width, channels};
 }
 
 // The tensor to write to, with its batch axis.
@@ -81,16 +81,57 @@ void pad(const Tensor& nhwc, const Tensor& pixel) {
   assign(nhwc, row);
 }
 
+// A colour that is given in the order of the result, in that of the source.
+std::array<float, 3> in_source_order(std::string_view name, const PerChannel& color, const Source& source,
+                                     Channels channels) {
+  const bool is_reversed = source.is_bgr != (channels == Channels::Bgr);
+  std::array<float, 3> values{};
+  for (int channel = 0; channel < 3; ++channel)
+    values[is_reversed ? 2 - channel : channel] =
+        static_cast<float>(for_channel(name, color, channel, channels, 0));
+  return values;
+}
+
+Source over_background(Source source, const PreprocessOptions& options) {
+  if (!options.background) return source;
+  const uint32_t color = word_of(in_source_order("background", options.background, source, options.channels));
+  if (source.channels % 2 != 0) return source;
+  if (source.dtype != DType::UInt8)
+    fail(ErrorCode::DType, "background needs uint8 pixels, got {}; use astype('uint8')", source.dtype);
+  source.backdrop = color;
+  return source;
+}
+
+// Refuses a crop that reaches outside, unless the options say what lies there.
+bool overhangs(const Rect& crop, const Source& source, const PreprocessOptions& options) {
+  constexpr double kMostPixels = 1 << 30;
+  if (crop.lies_in(source.width, source.height)) return false;
+  if (!options.fill && !options.border) {
+    fail(ErrorCode::InvalidArgument,
+         "crop of {} x {} pixels at ({}, {}) reaches outside the {} x {} image; give fill or border",
+         crop.width, crop.height, crop.x, crop.y, source.width, source.height);
+  }
+  const double width = std::max<double>(crop.x + crop.width, source.width) - std::min(crop.x, 0.0);
+  const double height = std::max<double>(crop.y + crop.height, source.height) - std::min(crop.y, 0.0);
+  if (std::max(width, height) > kMaxSide || width * height > kMostPixels)
+    fail(ErrorCode::Limit, "crop pads the image to {} x {} pixels, past the limit of {}", width, height,
+         kMostPixels);
+  return true;
+}
+
 // How the channels of the result come from those of a source.
 struct Coloring {
-  Coloring(const Source& source, const PreprocessOptions& options, const Quantization* quantization)
+  // Even a grey source has three channels to pick from once it is `surrounded` by a colour.
+  Coloring(const Source& source, bool surrounded, const PreprocessOptions& options,
+           const Quantization* quantization)
       : count(count_of(options.channels)),
-        to_gray(source.channels > 1 && options.channels == Channels::Gray) {
+        to_gray(source.has_colors() && options.channels == Channels::Gray) {
     for (int channel = 0; channel < std::ssize(rules()); ++channel) {
       rule_storage[channel] = rule_for(channel, options, quantization);
       fill[channel] = for_channel("fill", options.fill, channel, options.channels, 0);
       const bool is_reversed = source.is_bgr != (options.channels == Channels::Bgr);
-      if (source.channels > 1 && !to_gray) rule_storage[channel].source = is_reversed ? 2 - channel : channel;
+      if (count == 3 && (source.has_colors() || surrounded))
+        rule_storage[channel].source = is_reversed ? 2 - channel : channel;
     }
   }
 
@@ -116,52 +157,78 @@ Tensor fill_pixel(Coloring coloring, DType dtype) {
   return pixel;
 }
 
-void paint_resized(Source source, const Frame& frame, Filter filter, const Coloring& coloring,
-                   const Tensor& nhwc) {
-  const PixelRegion& picture = frame.transform.picture;
-  const int64_t left = std::max<int64_t>(picture.x, 0);
-  const int64_t top = std::max<int64_t>(picture.y, 0);
-  const int64_t right = std::min<int64_t>(picture.x + picture.width, frame.width);
-  const int64_t bottom = std::min<int64_t>(picture.y + picture.height, frame.height);
-  std::optional<Tensor> padding;
-  if (right - left < frame.width || bottom - top < frame.height) padding = fill_pixel(coloring, nhwc.dtype());
-
-  source.crop(frame.transform.crop);
-  source.rotate_clockwise(frame.transform.quarter_turns);
-  resample(source,
-           {filter,
-            {picture.x - left, picture.y - top, picture.width, picture.height},
-            coloring.rules(),
-            coloring.to_gray},
-           part_of(nhwc, left, top, right, bottom));
-
-  if (!padding) return;
-  pad(part_of(nhwc, 0, 0, frame.width, top), *padding);
-  pad(part_of(nhwc, 0, top, left, bottom), *padding);
-  pad(part_of(nhwc, right, top, frame.width, bottom), *padding);
-  pad(part_of(nhwc, 0, bottom, frame.width, frame.height), *padding);
+// Crops and turns the source, or tells the resampling to. A crop of whole pixels is cut out before it is
+// resized. Any other is a box in the whole picture, padded as far as the box reaches.
+void select_crop(Source& source, const Transform& transform, const PreprocessOptions& options,
+                 Resampling& resampling) {
+  const bool is_whole = transform.crop.is_whole();
+  const bool is_inside = transform.crop.lies_in(source.width, source.height);
+  const Rect crop = transform.crop.turned(transform.quarter_turns, source.width, source.height);
+  source.rotate_clockwise(transform.quarter_turns);
+  PixelRegion window = crop.cover();
+  if (!is_whole) {
+    const int64_t left = std::min<int64_t>(window.x, 0);
+    const int64_t top = std::min<int64_t>(window.y, 0);
+    window = {left, top, std::max<int64_t>(window.x + window.width, source.width) - left,
+              std::max<int64_t>(window.y + window.height, source.height) - top};
+    resampling.box = {crop.x - static_cast<double>(left), crop.y - static_cast<double>(top), crop.width,
+                      crop.height};
+  }
+  if (!is_inside) {
+    resampling.surround = {window, options.border.value_or(Border::Constant),
+                           in_source_order("fill", options.fill, source, options.channels)};
+  } else if (is_whole) {
+    source.crop(window);
+  }
 }
 
-void paint(const Source& source, const Frame& frame, const PreprocessOptions& options,
-           const Coloring& coloring, const Tensor& nhwc) {
-  if (const std::optional<Homography>& warp = frame.transform.warp) {
+void paint_resized(Source source, const Transform& transform, const PreprocessOptions& options,
+                   const Coloring& coloring, const Tensor& nhwc) {
+  const PixelRegion& picture = transform.picture;
+  const int64_t left = std::max<int64_t>(picture.x, 0);
+  const int64_t top = std::max<int64_t>(picture.y, 0);
+  const int64_t right = std::min<int64_t>(picture.x + picture.width, transform.width);
+  const int64_t bottom = std::min<int64_t>(picture.y + picture.height, transform.height);
+  std::optional<Tensor> padding;
+  if (right - left < transform.width || bottom - top < transform.height)
+    padding = fill_pixel(coloring, nhwc.dtype());
+
+  Resampling resampling{options.filter,
+                        {picture.x - left, picture.y - top, picture.width, picture.height},
+                        coloring.rules(),
+                        coloring.to_gray};
+  select_crop(source, transform, options, resampling);
+  resample(source, resampling, part_of(nhwc, left, top, right, bottom));
+
+  if (!padding) return;
+  pad(part_of(nhwc, 0, 0, transform.width, top), *padding);
+  pad(part_of(nhwc, 0, top, left, bottom), *padding);
+  pad(part_of(nhwc, right, top, transform.width, bottom), *padding);
+  pad(part_of(nhwc, 0, bottom, transform.width, transform.height), *padding);
+}
+
+void paint(const Source& source, const Transform& transform, const PreprocessOptions& options,
+           const Quantization* quantization, const Tensor& nhwc) {
+  const Coloring coloring(source, overhangs(transform.crop, source, options), options, quantization);
+  if (const std::optional<Homography>& warp = transform.warp) {
     const Border border = options.border.value_or(Border::Constant);
     return sample_warped(source, *warp,
                          {options.filter, border, coloring.fill, coloring.rules(), coloring.to_gray}, nhwc);
   }
-  if (options.border) fail(ErrorCode::InvalidArgument, "border is for a warp; padding takes fill");
-  paint_resized(source, frame, options.filter, coloring, nhwc);
+  if (options.border && !options.framing.crop)
+    fail(ErrorCode::InvalidArgument, "border is for a warp or a crop; padding takes fill");
+  paint_resized(source, transform, options, coloring, nhwc);
 }
 
 }  // namespace
 
 Shape preprocessed_shape(const Source& source, const PreprocessOptions& options) {
-  return shape_of(frame_for(source.width, source.height, options.framing), options);
+  return shape_of(transform_for(source.width, source.height, options.framing), options);
 }
 
 Preprocessed preprocess(const Source& source, const PreprocessOptions& options) {
-  const Frame frame = frame_for(source.width, source.height, options.framing);
-  Tensor result = result_for(shape_of(frame, options), options);
+  const Transform transform = transform_for(source.width, source.height, options.framing);
+  Tensor result = result_for(shape_of(transform, options), options);
 
   const bool is_planar = options.layout == InputLayout::Nchw;
   const Quantization* quantization = result.info().quantization.get();
@@ -173,9 +240,9 @@ Preprocessed preprocess(const Source& source, const PreprocessOptions& options) 
   const Tensor nhwc = is_planar ? levels.view(views::move_axis(levels.info(), 1, 3)) : levels;
   const bool is_aliased = options.out && source.overlaps(nhwc);
   const Tensor canvas = is_aliased ? Tensor::empty(nhwc.dtype(), nhwc.shape()) : nhwc;
-  paint(source, frame, options, Coloring(source, options, quantization), canvas);
+  paint(over_background(source, options), transform, options, quantization, canvas);
   if (is_aliased) assign(nhwc, canvas);
-  return {options.out.value_or(std::move(result)), frame.transform};
+  return {options.out.value_or(std::move(result)), transform};
 }
 
 Tensor from_pixels(const Source& source) {

@@ -26,8 +26,9 @@ struct PreprocessOptions {
   Filter filter = Filter::Bilinear;
   Channels channels = Channels::Rgb;
   InputLayout layout = InputLayout::Nchw;
-  std::optional<Border> border;  // For a warp. By default constant.
+  std::optional<Border> border;  // For a warp, or a crop that reaches outside. By default constant.
   PerChannel fill;
+  PerChannel background;  // What shows through a source that has alpha.
   std::optional<double> scale;
   PerChannel mean;
   PerChannel std;
@@ -46,7 +47,7 @@ struct Preprocessed {
 // The shape of the result, whose batch axis is 1.
 Shape preprocessed_shape(const Source& source, const PreprocessOptions& options);
 
-// Crops, rotates, resizes, and pads or crops around the centre; or warps. Then it takes (pixel * scale -
+// Crops, rotates, resizes, and pads or crops again; or warps. Then it takes (pixel * scale -
 // mean) / std, and casts.
 Preprocessed preprocess(const Source& source, const PreprocessOptions& options);
 

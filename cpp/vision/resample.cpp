@@ -7,6 +7,7 @@
 #include "vision/kernels/blend_rows.h"
 #include "vision/kernels/filter_columns.h"
 #include "vision/kernels/filter_fixed_point.h"
+#include "vision/kernels/filter_opencv.h"
 #include "vision/resample_plan.h"
 #include "vision/row_reader.h"
 
@@ -22,14 +23,18 @@ class RowMaker {
  public:
   explicit RowMaker(const ResamplePlan& plan)
       : plan_(plan),
-        reader_(plan.source, plan.resampling.to_gray && !plan.mixes_gray()),
         slots_(plan.rows.widest + (plan.arithmetic == Arithmetic::Float ? 0 : kernels::kRowsAtOnce - 1)),
         // One spare channel, which the filters for three write when there are two.
         ring_(Storage::allocate(4 * static_cast<int64_t>(plan.pitch) * (plan.channels + 1) * slots_)),
         held_(Storage::zeroed(8 * int64_t{slots_})),
         window_(Storage::allocate(int64_t{sizeof(std::byte*)} * slots_)) {
+    if (plan.surround) {
+      surrounded_.emplace(plan.source, *plan.surround, plan.gray_weights());
+    } else {
+      reader_.emplace(plan.source, plan.gray_weights());
+    }
     if (plan.arithmetic == Arithmetic::FixedPoint)
-      pairs_ = Storage::allocate(kernels::fixed_point_scratch_bytes(plan.source.width, plan.lanes));
+      pairs_ = Storage::allocate(kernels::fixed_point_scratch_bytes(plan.samples, plan.lanes));
     if (plan.writer.takes_floats()) return;
     const int64_t staged = static_cast<int64_t>(plan.pitch) * plan.results;
     blended_ = Storage::zeroed(4 * staged);
@@ -39,8 +44,12 @@ class RowMaker {
   void make(int64_t item, int y) {
     const ResamplePlan& plan = plan_;
     target_ = plan.writer.target().at(item, 0, y);
-    if (plan.route == Route::Copy) return copy(item, y);
-    if (plan.route == Route::Ring) {
+    if (plan.route == Route::Copy) return store_words(read(item, plan.rows.taps.first[y])[0]);
+    if (plan.route == Route::OpenCv) {
+      filter_as_opencv(item, y);
+      if (plan.stores_words) return store_words(ring_.data());
+      unpack_words();
+    } else if (plan.route == Route::Ring) {
       blend(item, y);
     } else {
       filter_at_once(item, y);
@@ -55,20 +64,54 @@ class RowMaker {
     return blended_.as<float>() + channel * plan_.pitch;
   }
 
-  void copy(int64_t item, int y) {
+  PlaneRows read(int64_t item, int y) { return reader_ ? reader_->read(item, y) : surrounded_->read(y); }
+
+  // The one or two rows of bytes that a row of results draws on. When an image grows, they are often the
+  // last.
+  const std::array<PlaneRows, 2>& read_pair(int64_t item, int y) {
+    const int first = plan_.rows.taps.first[y];
+    const bool has_two = plan_.rows.taps.count[y] == 2;
+    const int64_t key = 2 * key_of(item, first) + (has_two ? 1 : 0);
+    if (std::exchange(pair_key_, key) == key) return pair_;
+    if (has_two && reader_) reader_->load_two(item, first);
+    pair_[0] = read(item, first);
+    pair_[1] = has_two ? read(item, first + 1) : pair_[0];
+    return pair_;
+  }
+
+  void store_words(const std::byte* words) const {
     std::array<uint8_t, 4> order{};
     for (int channel = 0; channel < plan_.results; ++channel) order[channel] = plan_.rule(channel).source;
-    kernels::pixels_from_words(target_, reader_.read(item, plan_.rows.taps.first[y])[0], plan_.width,
-                               plan_.results, order);
+    kernels::pixels_from_words(target_, words, plan_.width, plan_.results, order);
+  }
+
+  // This route keeps no rows, so the ring takes its words: a row of them for each four channels.
+  void filter_as_opencv(int64_t item, int y) {
+    const ResamplePlan& plan = plan_;
+    const auto [top, bottom] = read_pair(item, y);
+    // Past an end of the axis both weights fall on one row, but each product is still cut short by itself.
+    const float fraction =
+        kernels::opencv_position(plan.resampling.filter, plan.vertical, plan.vertical.begin + y).fraction;
+    for (int plane = 0; 4 * plane < plan.channels; ++plane) {
+      kernels::filter_opencv_words(ring_.data() + 4 * plan.pitch * plane, {top[plane], bottom[plane]},
+                                   fraction, plan.lanes, plan.shorts.pairs);
+    }
+  }
+
+  void unpack_words() const {
+    for (int channel = 0; channel < plan_.results; ++channel) {
+      const ChannelRule rule = plan_.rule(channel);
+      kernels::floats_from_words(floats_of(channel), ring_.data() + 4 * plan_.pitch * (rule.source / 4),
+                                 plan_.width, rule.source % 4, rule.gain, rule.bias);
+    }
   }
 
   void filter_at_once(int64_t item, int y) {
     const kernels::Taps& taps = plan_.rows.taps;
     const Weight* weights = taps.weights + y * taps.stride;
+    const auto [top, bottom] = read_pair(item, y);
     kernels::FusedRow job{};
-    if (taps.count[y] == 2) reader_.load_two(item, taps.first[y]);
-    job.rows[0] = reader_.read(item, taps.first[y])[0];
-    job.rows[1] = taps.count[y] == 2 ? reader_.read(item, taps.first[y] + 1)[0] : job.rows[0];
+    job.rows = {top[0], bottom[0]};
     job.row_weights = {weights[0], taps.count[y] == 2 ? weights[1] : 0};
     for (int channel = 0; channel < 3; ++channel) {
       const ChannelRule rule = plan_.rule(channel);
@@ -89,7 +132,8 @@ class RowMaker {
       const ChannelRule rule = plan.rule(channel);
       kernels::blend_rows(floats_of(channel), plan.width, plan.arithmetic,
                           {window, 4 * plan.pitch * rule.source, taps.weights + y * taps.stride,
-                           taps.count[y], plan.column_counts.as<float>(), rule.gain, rule.bias});
+                           taps.count[y], plan.column_counts.as<float>(), rule.gain, rule.bias,
+                           plan.makes_bytes() && !is_nearest(plan.resampling.filter)});
     }
   }
 
@@ -97,9 +141,12 @@ class RowMaker {
     return ring_.data() + y % slots_ * (plan_.channels + 1) * 4 * plan_.pitch;
   }
 
+  // Never zero.
+  int64_t key_of(int64_t item, int y) const { return item * plan_.vertical.from + y + 1; }
+
   // Marks a row as being in the ring, and returns whether it was already.
   bool hold(int64_t item, int y) {
-    const int64_t key = item * plan_.source.height + y + 1;
+    const int64_t key = key_of(item, y);
     return std::exchange(held_.as<int64_t>()[y % slots_], key) == key;
   }
 
@@ -117,7 +164,7 @@ class RowMaker {
     const ResamplePlan& plan = plan_;
     const size_t channel_bytes = 4 * plan.pitch;
     std::byte* row = slot_of(y);
-    const PlaneRows words = reader_.read(item, y);
+    const PlaneRows words = read(item, y);
     const bool is_float = plan.source.dtype == DType::Float32;
     for (int channel = 0, plane = 0; channel < plan.channels; channel += is_float ? 1 : 4, ++plane) {
       const kernels::ColumnFilter filter =
@@ -136,9 +183,9 @@ class RowMaker {
     std::array<PlaneRows, kernels::kRowsAtOnce> words;
     for (int i = 0; i < kernels::kRowsAtOnce; ++i) {
       hold(item, row_at(i));
-      words[i] = reader_.read(item, row_at(i));
+      words[i] = read(item, row_at(i));
     }
-    kernels::FixedPointRows rows{{}, static_cast<size_t>(plan.source.width), {}, 0, pairs_.data()};
+    kernels::FixedPointRows rows{{}, static_cast<size_t>(plan.samples), {}, 0, pairs_.data()};
     for (int channel = 0; channel < plan.channels; channel += 4) {
       rows.channels = std::min(plan.channels - channel, 4);
       for (int i = 0; i < kernels::kRowsAtOnce; ++i) {
@@ -152,12 +199,16 @@ class RowMaker {
   void store() const {
     const ResamplePlan& plan = plan_;
     if (plan.resampling.argmax) kernels::argmax_rows(blended_.as<float>(), plan.pitch, plan.results);
+    if (plan.resampling.marks_positive) kernels::mark_positive(blended_.as<float>(), plan.width);
     const int channels = plan.resampling.argmax ? 1 : plan.results;
     plan.writer.write(target_, {blended_.data(), channels, plan.pitch, plan.width}, converted_.data());
   }
 
   const ResamplePlan& plan_;
-  RowReader reader_;
+  std::optional<RowReader> reader_;  // One of these two.
+  std::optional<SurroundedRows> surrounded_;
+  std::array<PlaneRows, 2> pair_{};
+  int64_t pair_key_ = 0;
   std::byte* target_ = nullptr;  // The row that is being made.
   int slots_;
   Storage ring_;
@@ -170,19 +221,29 @@ class RowMaker {
 
 }  // namespace
 
-void resample(Source source, const Resampling& resampling, const Tensor& target) {
-  const auto axis = [](int from, int64_t to, int64_t start, int64_t count) {
-    return AxisResize{from, static_cast<int>(to), static_cast<int>(-start), static_cast<int>(count)};
+void resample(Source source, Resampling resampling, const Tensor& target) {
+  const auto axis = [&](int64_t from, int64_t to, int64_t start, int64_t count) {
+    return AxisResize{static_cast<int>(from),  static_cast<int>(to), static_cast<int>(-start),
+                      static_cast<int>(count), std::nullopt,         resampling.aligns_corners};
   };
   const PixelRegion& picture = resampling.picture;
-  AxisResize across = axis(source.width, picture.width, picture.x, target.shape()[2]);
-  AxisResize down = axis(source.height, picture.height, picture.y, target.shape()[1]);
+  std::optional<Surround>& surround = resampling.surround;
+  const PixelRegion window = surround ? surround->window : PixelRegion{0, 0, source.width, source.height};
+  AxisResize across = axis(window.width, picture.width, picture.x, target.shape()[2]);
+  AxisResize down = axis(window.height, picture.height, picture.y, target.shape()[1]);
+  if (const std::optional<Rect>& box = resampling.box) {
+    across.box = {box->x, box->width};
+    down.box = {box->y, box->height};
+  }
+  if (resampling.filter == Filter::OpenCvArea && std::min(across.step(), down.step()) < 1)
+    resampling.filter = Filter::OpenCvAreaEnlarging;
   Raster raster = Raster::of(target);
   // Pillow shrinks a very tall image vertically first, which changes what it rounds.
   if (is_pillow(resampling.filter) && down.from > int64_t{100} * across.from && down.to < down.from) {
     source.transpose();
     raster.transpose();
     std::swap(across, down);
+    if (surround) surround->window = {window.y, window.x, window.height, window.width};
   }
 
   const ResamplePlan plan(source, resampling, across, down, raster, target.dtype(), target.shape()[0]);

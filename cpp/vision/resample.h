@@ -10,6 +10,7 @@
 #include "vision/kernels/taps.h"
 #include "vision/row_writer.h"
 #include "vision/source.h"
+#include "vision/surround.h"
 
 namespace tensorlane::vision {
 
@@ -25,10 +26,18 @@ struct Resampling {
   bool to_gray = false;
   // The target's one int32 channel is the position of the largest.
   bool argmax = false;
+  // The target is 1 where its one channel is above zero, and otherwise 0.
+  bool marks_positive = false;
+  // See kernels::AxisResize.
+  bool aligns_corners = false;
+  // If present, its window stands for the source, which is one picture. It needs rules.
+  std::optional<Surround> surround = std::nullopt;
+  // If present, this part of the source is resized in place of the whole, as with the box of Pillow's resize.
+  std::optional<Rect> box = std::nullopt;
 };
 
 // `target` is [items, rows, columns, channels] with any strides, and does not overlap the source. An integer
 // dtype rounds halves to even, and saturates.
-void resample(Source source, const Resampling& resampling, const Tensor& target);
+void resample(Source source, Resampling resampling, const Tensor& target);
 
 }  // namespace tensorlane::vision

@@ -2,6 +2,7 @@
 
 #include "kernels/threads/parallel.h"
 #include "vision/kernels/blend_rows.h"
+#include "vision/kernels/filter_opencv.h"
 #include "vision/loading.h"
 
 namespace tensorlane::vision {
@@ -24,14 +25,19 @@ int64_t count_bands(const ResamplePlan& plan, int64_t items) {
          std::clamp<int64_t>(items * filtered / (threads * ring * kRingsPerBand), 1, kMostBandsPerThread);
 }
 
+bool keeps_values(const ChannelRule& rule) {
+  return rule.gain == 1 && rule.bias == 0 && rule.quantization_scale == 0;
+}
+
+bool has_opencv_integers(const ResamplePlan& plan) {
+  return is_opencv_linear(plan.resampling.filter) && plan.makes_bytes();
+}
+
 Route choose_route(const ResamplePlan& plan, bool keeps_size) {
-  if (plan.source.dtype != DType::UInt8 || plan.resampling.to_gray) return Route::Ring;
-  const auto keeps_values = [](const ChannelRule& rule) {
-    return rule.gain == 1 && rule.bias == 0 && rule.quantization_scale == 0;
-  };
-  if (keeps_size && plan.writer.dtype() == DType::UInt8 && plan.writer.takes_pixels() &&
-      std::ranges::all_of(plan.resampling.rules, keeps_values))
-    return Route::Copy;
+  const bool reads_colors = plan.source.dtype == DType::UInt8 && !plan.resampling.to_gray;
+  if (reads_colors && keeps_size && plan.stores_words) return Route::Copy;
+  if (has_opencv_integers(plan)) return Route::OpenCv;
+  if (!reads_colors) return Route::Ring;
   if (plan.channels != 3 || plan.results != 3 || plan.arithmetic != Arithmetic::Float) return Route::Ring;
   const AxisTaps& rows = plan.rows;
   if (plan.lanes.count == 1 && rows.widest == 1) return Route::OneByOne;
@@ -46,9 +52,11 @@ ResamplePlan::ResamplePlan(const Source& whole, const Resampling& how, const ker
                            const kernels::AxisResize& down, const Raster& raster, DType target_dtype,
                            int64_t items)
     : source(whole),
+      surround(how.surround),
       resampling(how),
-      arithmetic(how.filter > Filter::PillowNearest && whole.dtype == DType::UInt8 ? Arithmetic::FixedPoint
+      arithmetic(is_pillow(how.filter) && !is_nearest(how.filter) && makes_bytes() ? Arithmetic::FixedPoint
                                                                                    : Arithmetic::Float),
+      vertical(down),
       rows(how.filter, arithmetic, down),
       width(across.count),
       pitch((width + kernels::kRowBlock - 1) / kernels::kRowBlock * kernels::kRowBlock),
@@ -57,10 +65,14 @@ ResamplePlan::ResamplePlan(const Source& whole, const Resampling& how, const ker
       writer(raster, target_dtype, results, how.argmax ? target_dtype : DType::Float32, how.rules) {
   for (const ChannelRule& channel : how.rules) channels = std::max(channels, channel.source + 1);
   if (mixes_gray()) channels = 3;
+  stores_words =
+      target_dtype == DType::UInt8 && writer.takes_pixels() && std::ranges::all_of(how.rules, keeps_values);
 
   const AxisTaps columns(how.filter, arithmetic, across);
+  samples = columns.end - columns.begin;
   lane_storage = Storage::zeroed(4 * static_cast<int64_t>(pitch) * (columns.widest + 3));
   lanes = {lane_storage.as<int32_t>(), lane_storage.as<kernels::Weight>() + pitch, pitch, columns.widest};
+  if (has_opencv_integers(*this)) lanes.count = std::min(samples, 2);
   if (arithmetic == Arithmetic::Float) {
     kernels::spread_taps(columns.taps, across.count, columns.begin, columns.end, lanes);
   } else {
@@ -72,13 +84,21 @@ ResamplePlan::ResamplePlan(const Source& whole, const Resampling& how, const ker
     for (size_t x = 0; x < width; ++x)
       column_counts.as<float>()[x] = static_cast<float>(columns.taps.count[x]);
   }
-  route = choose_route(*this, across.from == across.to && down.from == down.to);
-  if (route == Route::TwoByTwo) {
+  route = choose_route(*this, across.is_unchanged() && down.is_unchanged());
+  if (route == Route::TwoByTwo || route == Route::OpenCv) {
     short_storage = Storage::allocate(4 * static_cast<int64_t>(pitch));
-    shorts = kernels::shorten_weights(lanes, short_storage.as<kernels::Weight>());
+    shorts.pairs = short_storage.as<kernels::Weight>();
+    if (route == Route::OpenCv) kernels::pair_opencv_weights(lanes, shorts.pairs);
+    if (route == Route::TwoByTwo) shorts = kernels::shorten_weights(lanes, shorts.pairs);
   }
   bands = count_bands(*this, items);
 
+  if (surround) {
+    surround->window.x += columns.begin;
+    surround->window.width = samples;
+    load_region(source, SurroundedRows::reach(source, *surround));
+    return;
+  }
   // Only the calling thread can load rows. Under a light filter, that still beats loading all for more
   // threads.
   const bool is_light = rows.widest <= 2 && rows.end - rows.begin >= rows.results;
@@ -87,7 +107,7 @@ ResamplePlan::ResamplePlan(const Source& whole, const Resampling& how, const ker
   } else {
     load_samples(source, columns, rows);
   }
-  source.crop({columns.begin, 0, columns.end - columns.begin, source.height});
+  source.crop({columns.begin, 0, samples, source.height});
 }
 
 }  // namespace tensorlane::vision

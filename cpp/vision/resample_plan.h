@@ -7,8 +7,9 @@
 
 namespace tensorlane::vision {
 
-// The ring serves every case. The others are shorter ways to the same bits.
-enum class Route : uint8_t { Ring, OneByOne, TwoByTwo, Copy };
+// The ring serves every case but OpenCV's bilinear filter on bytes. The rest are shorter ways to the same
+// bits.
+enum class Route : uint8_t { Ring, OpenCv, OneByOne, TwoByTwo, Copy };
 
 struct ResamplePlan {
   ResamplePlan(const Source& whole, const Resampling& how, const kernels::AxisResize& across,
@@ -18,21 +19,33 @@ struct ResamplePlan {
     return resampling.rules.empty() ? ChannelRule{channel} : resampling.rules[channel];
   }
 
-  // Pillow's pipelines turn bytes grey before they resize. In floats the order does not matter, so it is done
-  // where there are fewer pixels.
-  bool mixes_gray() const {
-    return resampling.to_gray && !(is_pillow(resampling.filter) && source.dtype == DType::UInt8);
+  // Whether the filter makes bytes of bytes, as those of Pillow and OpenCV do.
+  bool makes_bytes() const {
+    return resampling.filter >= Filter::PillowNearest && source.dtype == DType::UInt8;
   }
 
-  Source source;  // Cropped to the columns that are read.
+  // Their pipelines turn bytes grey before they resize. In floats the order does not matter, so it is done
+  // where there are fewer pixels.
+  bool mixes_gray() const { return resampling.to_gray && !makes_bytes(); }
+  std::optional<kernels::GrayWeights> gray_weights() const {
+    if (!resampling.to_gray || mixes_gray()) return std::nullopt;
+    return is_opencv(resampling.filter) ? kernels::kOpenCvGray : kernels::kPillowGray;
+  }
+
+  // Of the source, or of its surround, only the columns that are read are left.
+  Source source;
+  std::optional<Surround> surround;
+  int samples = 0;  // The number of those columns.
   const Resampling& resampling;
   kernels::Arithmetic arithmetic;
+  kernels::AxisResize vertical;
   AxisTaps rows;
   size_t width;
   size_t pitch;  // The width, padded.
   int results;   // Channels that are blended.
   int channels;  // Channels that are filtered.
   RowWriter writer;
+  bool stores_words = false;  // The target has the bytes of the filtered pixels as they are.
   Storage lane_storage;
   kernels::LaneTaps lanes{};
   Storage short_storage;

@@ -83,12 +83,13 @@ PlaneRows DenseRows::read(int64_t item, int y) {
   return {band_.data() + (y - band_top_) * pitch, band_rows_ * pitch};
 }
 
-RowReader::RowReader(const Source& source, bool to_gray)
+RowReader::RowReader(const Source& source, std::optional<kernels::GrayWeights> gray)
     : source_(source),
       storing_(Storing::Planes),
-      to_gray_(to_gray),
+      gray_(gray),
       pitch_(4 * (source.width + kernels::kWordSlack)) {
-  const auto& [pixels, width, height, channels, dtype, is_bgr, chroma, loader] = source;
+  const auto& [pixels, width, height, channels, dtype, is_bgr, chroma, loader, backdrop] = source;
+  if (gray_ && is_bgr) std::swap(gray_->front(), gray_->back());
   const int word_rows = dtype == DType::UInt8 ? (channels + 3) / 4 : 0;
   if (chroma) {
     storing_ = Storing::Yuv;
@@ -117,9 +118,13 @@ RowReader::RowReader(const Source& source, bool to_gray)
 PlaneRows RowReader::read(int64_t item, int y) {
   turn_ = (turn_ + 1) % kKeptRows;
   std::byte* words = words_.data() + turn_ * (words_.size() / kKeptRows);
-  const PlaneRows rows = decode(item, y, words);
-  if (!to_gray_) return rows;
-  kernels::gray_words(words, rows[0], source_.width, source_.is_bgr);
+  PlaneRows rows = decode(item, y, words);
+  if (source_.backdrop) {
+    kernels::composite_words(words, rows[0], source_.width, *source_.backdrop);
+    rows = {words, 0};
+  }
+  if (!gray_) return rows;
+  kernels::gray_words(words, rows[0], source_.width, *gray_);
   return {words, 0};
 }
 
@@ -133,6 +138,8 @@ PlaneRows RowReader::decode(int64_t item, int y, std::byte* words) {
       std::memcpy(words + plane * pitch_, rows[plane], 4 * width);
   } else if (storing_ == Storing::Triples) {
     kernels::words_from_triples(words, rows[0], width);
+  } else if (source_.backdrop && source_.channels == 2) {
+    kernels::words_from_planes(words, {rows[0], rows[0], rows[0], rows[1]}, width);
   } else if (storing_ == Storing::Planes) {
     for (int channel = 0; channel < source_.channels; channel += 4) {
       const auto plane = [&](int i) { return rows[std::min(channel + i, source_.channels - 1)]; };

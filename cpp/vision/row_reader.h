@@ -60,8 +60,8 @@ class DenseRows {
 
 class RowReader {
  public:
-  // With `to_gray`, three byte channels become one, rounded as by Pillow's convert('L').
-  RowReader(const Source& source, bool to_gray);
+  // With `gray`, which is in the order of RGB, three byte channels become one.
+  RowReader(const Source& source, std::optional<kernels::GrayWeights> gray);
 
   // A row of words for each float channel, or for each four byte channels. Rows of bytes stay valid for
   // kKeptRows calls, and rows of floats for one.
@@ -76,7 +76,7 @@ class RowReader {
 
   Source source_;
   Storing storing_;
-  bool to_gray_;
+  std::optional<kernels::GrayWeights> gray_;
   DenseRows pixels_;
   std::array<DenseRows, 2> chroma_;
   kernels::YuvWeights from_yuv_{};

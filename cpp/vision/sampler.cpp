@@ -75,7 +75,7 @@ class SpanMaker {
     if (is_outside_) return;
     has_fixed_taps_ = is_inside_ && !source_.chroma;
     for (int axis = 0; axis < 2 && !has_fixed_taps_; ++axis) taps_[axis].apply_border(count_, axes[axis]);
-    has_squares_ = has_fixed_taps_ && plan_.taps == 2 && source_.dtype == DType::UInt8 &&
+    has_squares_ = has_fixed_taps_ && plan_.taps == 2 && source_.dtype == DType::UInt8 && !source_.backdrop &&
                    is_packed(source_.channels) && fits_pairs(source_.channels);
     if (!has_squares_) blend_.find_weights(taps_[0], taps_[1], plan_.taps);
     find_offsets(source_.pixels, {0, 0}, 0);
@@ -138,6 +138,19 @@ class SpanMaker {
     for (int i = 0; i < channels; ++i) gather(bytes_of(samples_) + i, 4, origin + i * stride, 1);
   }
 
+  void gather_over_backdrop() {
+    if (source_.channels == 4) {
+      gather_words(origin_, 4);
+    } else {
+      for (int i = 0; i < 4; ++i)
+        gather(bytes_of(samples_) + i, 4, origin_ + i / 3 * source_.pixels.channel_stride, 1);
+    }
+    for (int tap = 0; tap < blend_.taps; ++tap) {
+      std::byte* words = bytes_of(samples_) + 4 * kSpan * tap;
+      kernels::composite_words(words, words, count_, *source_.backdrop);
+    }
+  }
+
   // Each tap is rounded to RGB bytes, as in a resize.
   void gather_yuv() {
     constexpr size_t kPlane = kMostTaps * kMostTaps * kSpan;
@@ -171,7 +184,11 @@ class SpanMaker {
     if constexpr (std::is_same_v<Real, float>) {
       if (has_squares_) return kernels::blend_squares(blended_, squares(), channels);
       if (source_.dtype == DType::UInt8) {
-        source_.chroma ? gather_yuv() : gather_words(origin, channels);
+        if (source_.backdrop) {
+          gather_over_backdrop();
+        } else {
+          source_.chroma ? gather_yuv() : gather_words(origin, channels);
+        }
         return kernels::blend_words(blended_, bytes_of(samples_), channels, blend_);
       }
     }
@@ -205,7 +222,7 @@ class SpanMaker {
 
   void make_by_rules(std::byte* to, size_t width) {
     static constexpr auto kOne = std::bit_cast<kernels::Weight>(1.0F);
-    blend(0, std::min(source_.channels, 3));
+    blend(0, source_.has_colors() ? 3 : 1);
     if (plan_.sampling.to_gray && !is_outside_) kernels::mix_gray(blended_, count_, source_.is_bgr);
     const RowWriter& writer = plan_.writer;
     for (int channel = 0; channel < plan_.results; ++channel) {
@@ -354,16 +371,8 @@ void sample(const Source& source, const Positions& positions, const Sampling& sa
 
 void sample_warped(Source source, const Homography& map, const Sampling& sampling, const Tensor& target) {
   const Projection projection(map.inverse());
-  if (source.loader != nullptr) {
-    const PixelRegion needed =
-        projection.reach({0, 0, target.shape()[2], target.shape()[1]}, source, sampling.border);
-    const auto each_of = [](int size, int64_t begin, int64_t count) {
-      return AxisTaps(Filter::Nearest, kernels::Arithmetic::Float,
-                      {size, size, static_cast<int>(begin), static_cast<int>(count)});
-    };
-    load_samples(source, each_of(source.width, needed.x, needed.width),
-                 each_of(source.height, needed.y, needed.height));
-  }
+  load_region(source,
+              projection.reach({0, 0, target.shape()[2], target.shape()[1]}, source, sampling.border));
   sample(source, projection, sampling, target);
 }
 

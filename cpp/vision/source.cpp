@@ -51,6 +51,27 @@ int checked_side(std::string_view name, int64_t side) {
   return static_cast<int>(side);
 }
 
+Rect Rect::of(const PixelRegion& region) {
+  return {static_cast<double>(region.x), static_cast<double>(region.y), static_cast<double>(region.width),
+          static_cast<double>(region.height)};
+}
+
+PixelRegion Rect::cover() const {
+  const auto left = static_cast<int64_t>(std::floor(x));
+  const auto top = static_cast<int64_t>(std::floor(y));
+  return {left, top, static_cast<int64_t>(std::ceil(x + width)) - left,
+          static_cast<int64_t>(std::ceil(y + height)) - top};
+}
+
+bool Rect::lies_in(int columns, int rows) const {
+  return x >= 0 && y >= 0 && x + width <= columns && y + height <= rows;
+}
+
+Rect Rect::turned(int quarter_turns, double columns, double rows) const {
+  if (quarter_turns == 0) return *this;
+  return Rect{rows - (y + height), x, height, width}.turned(quarter_turns - 1, rows, columns);
+}
+
 Raster Raster::of(const Tensor& nhwc) {
   const auto stride = [&](int axis) {
     return static_cast<ptrdiff_t>((nhwc.shape()[axis] > 1 ? nhwc.strides()[axis] : 1) *
@@ -89,12 +110,12 @@ kernels::YuvWeights Chroma::to_rgb() const {
 
 Source Source::packed(const Tensor& bytes, int64_t width, int64_t height, PackedFormat format,
                       std::optional<int64_t> row_stride) {
-  constexpr std::array kChannels = {4, 4, 3, 1};
+  constexpr std::array kChannels = {4, 4, 3, 1, 3, 2};
   Source source{.pixels = {},
                 .width = checked_side("the source's width", width),
                 .height = checked_side("the source's height", height),
                 .channels = kChannels[static_cast<size_t>(format)],
-                .is_bgr = format == PackedFormat::Bgra};
+                .is_bgr = format == PackedFormat::Bgra || format == PackedFormat::Bgr};
   // Bytes left over mean another format or padded rows, either of which would be misread.
   const int64_t dense_bytes = width * height * source.channels;
   if (!row_stride && bytes.dtype() == DType::UInt8 && bytes.size() != dense_bytes) {

@@ -26,6 +26,25 @@ struct PixelRegion {
   int64_t height;
 };
 
+// In continuous coordinates, from the corner of the first pixel.
+struct Rect {
+  double x;
+  double y;
+  double width;
+  double height;
+
+  static Rect of(const PixelRegion& region);
+  bool operator==(const Rect&) const = default;
+
+  // The whole pixels that it touches.
+  PixelRegion cover() const;
+  bool is_whole() const { return *this == of(cover()); }
+  bool lies_in(int columns, int rows) const;
+
+  // Where it is once the picture around it, of so many columns and rows, has been turned clockwise.
+  Rect turned(int quarter_turns, double columns, double rows) const;
+};
+
 // A batch of images in memory, with strides in bytes.
 struct Raster {
   std::byte* data = nullptr;
@@ -44,8 +63,9 @@ struct Raster {
   void transpose() { std::swap(row_stride, column_stride); }
 };
 
-enum class PackedFormat : uint8_t { Rgba, Bgra, Rgb, Gray };
-inline constexpr std::array<std::string_view, 4> kPackedFormatNames = {"rgba", "bgra", "rgb", "gray"};
+enum class PackedFormat : uint8_t { Rgba, Bgra, Rgb, Gray, Bgr, GrayAlpha };
+inline constexpr std::array<std::string_view, 6> kPackedFormatNames = {"rgba", "bgra", "rgb",
+                                                                       "gray", "bgr",  "gray-alpha"};
 
 enum class YuvMatrix : uint8_t { Bt601, Bt709 };
 inline constexpr std::array<std::string_view, 2> kYuvMatrixNames = {"bt601", "bt709"};
@@ -83,6 +103,12 @@ struct Source {
   bool is_bgr = false;
   std::optional<Chroma> chroma = std::nullopt;  // If present, `pixels` is luma.
   Loader* loader = nullptr;                     // If present, the pixels are not there yet: see loading.h.
+  // If present, the last of two or four byte channels is alpha, and pixels are read as they look over this
+  // word.
+  std::optional<uint32_t> backdrop = std::nullopt;
+
+  // Of a picture: whether it is read as three colours, or as grey.
+  bool has_colors() const { return channels > 2 || backdrop; }
 
   // Without a row stride, the bytes must be exactly the pixels.
   static Source packed(const Tensor& bytes, int64_t width, int64_t height, PackedFormat format,

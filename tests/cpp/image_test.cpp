@@ -7,9 +7,11 @@
 #include <random>
 #include <vector>
 
+#include "vision/instance_masks.h"
 #include "vision/loading.h"
 #include "vision/preprocess.h"
 #include "vision/resize.h"
+#include "vision/rgba.h"
 
 namespace tensorlane::vision {
 namespace {
@@ -44,8 +46,8 @@ class Image : public testing::Test, private Loader {
       return Source::yuv({plane(width, height, 1, 1), chroma(), chroma()}, width, height, any<YuvMatrix>(2),
                          any<YuvRange>(2));
     }
-    const auto format = any<PackedFormat>(4);
-    const int channels = std::array{4, 4, 3, 1}[static_cast<size_t>(format)];
+    const auto format = any<PackedFormat>(kPackedFormatNames.size());
+    const int channels = std::array{4, 4, 3, 1, 3, 2}[static_cast<size_t>(format)];
     const YuvPlane pixels = plane(width, height, channels, channels);
     return Source::packed(pixels.bytes, width, height, format, pixels.row_stride);
   }
@@ -53,16 +55,24 @@ class Image : public testing::Test, private Loader {
   PreprocessOptions any_options(const Source& source) {
     PreprocessOptions options;
     if (between(0, 1) == 0) {
-      const int x = between(0, source.width / 3);
-      const int y = between(0, source.height / 3);
-      options.framing.crop = {x, y, source.width - x - between(0, source.width / 3),
-                              source.height - y - between(0, source.height / 3)};
+      // In quarters of a pixel or in whole ones, and with a fill also outside.
+      const int parts = between(0, 1) == 0 ? 4 : 1;
+      if (between(0, 1) == 0) options.fill = {{9}};
+      if (options.fill) options.border = any<Border>(3);
+      const auto margin = [&](int side) {
+        return static_cast<double>(between(options.fill ? -9 * parts : 0, parts * side / 3)) / parts;
+      };
+      const double x = margin(source.width);
+      const double y = margin(source.height);
+      options.framing.crop = {x, y, source.width - x - margin(source.width),
+                              source.height - y - margin(source.height)};
     }
+    if (between(0, 2) == 0) options.background = {{200}};
     options.framing.rotate = 90 * between(0, 3);
     if (between(0, 4) > 0) options.framing.width = between(1, 40);
     if (between(0, 4) > 0) options.framing.height = between(1, 40);
-    options.framing.fit = any<Fit>(3);
-    options.filter = any<Filter>(8);
+    options.framing.fit = any<Fit>(kFitNames.size());
+    options.filter = any<Filter>(kernels::kFilterNames.size());
     options.channels = any<Channels>(3);
     options.layout = any<InputLayout>(2);
     options.dtype = std::array{DType::Float32, DType::Float16, DType::UInt8, DType::Int8}[between(0, 3)];
@@ -162,13 +172,38 @@ TEST_F(Image, ResizeStaysInsideItsTensor) {
     const Tensor t =
         noise(i % 3 == 0 ? DType::Float32 : DType::UInt8,
               layout == ImageLayout::Hwc ? Shape{height, width, channels} : Shape{channels, height, width});
-    const auto filter = any<Filter>(8);
-    ASSERT_TRUE(same_bytes(resize(t, width, height, filter, layout), t)) << "case " << i;
+    const auto filter = any<Filter>(kernels::kFilterNames.size());
+    ASSERT_TRUE(same_bytes(resize(t, {width, height, filter, layout}), t)) << "case " << i;
     const int side = between(1, 40);
-    ASSERT_EQ(resize(t, side, 41 - side, filter, layout).size(), channels * side * (41 - side));
-    const Tensor labels = resize_argmax(t, side, 3, layout);
+    ASSERT_EQ(resize(t, {side, 41 - side, filter, layout}).size(), channels * side * (41 - side));
+    const Tensor labels = resize_argmax(t, {side, 3, Filter::Bilinear, layout, i % 2 == 0});
     for (const int32_t label : std::span(labels.data<int32_t>(), labels.size()))
       ASSERT_TRUE(label >= 0 && label < channels);
+  }
+}
+
+TEST_F(Image, InstanceMasksStayInsideTheirPrototypes) {
+  for (int i = 0; i < 200; ++i) {
+    const Source source = any_source(between(1, 90), between(1, 90));
+    const Transform transform = transform_for(source.width, source.height, any_options(source).framing);
+    const Tensor boxes = Tensor::empty(DType::Float64, {3, 4});
+    for (double& edge : std::span(boxes.data<double>(), 12)) edge = between(-40, 400) / 4.0;
+    const InstanceMasks masks(noise(DType::Float32, {3, 5}),
+                              noise(DType::Float32, {5, between(1, 12), between(1, 12)}), boxes,
+                              {transform, i % 2 == 0});
+    for (int row = 0; row < 3; ++row) {
+      const PixelRegion region = masks.region(row);
+      const Tensor mask = masks.mask(row);
+      ASSERT_EQ(mask.shape(), (Shape{region.height, region.width}));
+      for (const uint8_t value : std::span(mask.data<uint8_t>(), mask.size())) ASSERT_LE(value, 1);
+    }
+  }
+}
+
+TEST_F(Image, BytesThatAreShadedOverTheirWholeRangeStayAsTheyAre) {
+  for (int i = 0; i < 90; ++i) {
+    const Tensor pixels = noise(DType::UInt8, {between(1, 300), 1 + i % 37, std::array{1, 3, 4}[i % 3]});
+    ASSERT_TRUE(same_bytes(shade(pixels, {}), to_rgba(pixels))) << "case " << i;
   }
 }
 

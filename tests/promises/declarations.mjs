@@ -8,6 +8,8 @@ import { join, resolve } from 'node:path';
 import ts from 'typescript';
 
 const OPTIONS = { lib: ['lib.es2022.d.ts', 'lib.esnext.disposable.d.ts'], types: [], strict: true };
+/** No call gives one of these, so their read-only members may widen as options may. */
+const ONLY_TAKEN = /^(PackedPixels|YuvPixels|YuvPlane)\./;
 const printer = ts.createPrinter({ removeComments: true });
 
 const print = (node) =>
@@ -82,9 +84,10 @@ function asType(text) {
 }
 
 /** Source that compiles beside today's declaration only if that is as wide as the released one. */
-function proofOf(released, nodes, id) {
-  const before = asType(released);
-  const today = nodes.map((node) => asType(print(node)));
+function proofOf(released, nodes, id, isOnlyTaken) {
+  const typeOf = (text) => asType(isOnlyTaken ? text.replace(/^readonly /, '') : text);
+  const before = typeOf(released);
+  const today = nodes.map((node) => typeOf(print(node)));
   const side = before?.given ? 'given' : 'accepted';
   if (!before || !today.every((type) => type?.[side])) return undefined;
   const now = today.map((type) => type[side]).join(' & ');
@@ -104,7 +107,7 @@ function breaksOf(index, record) {
     const nodes = found.get(key);
     for (const text of texts) {
       if (nodes?.some((node) => print(node) === text)) continue;
-      const proof = nodes && proofOf(text, nodes, proofs.size);
+      const proof = nodes && proofOf(text, nodes, proofs.size, ONLY_TAKEN.test(key));
       if (proof) proofs.set(proof, { key, file: nodes[0].getSourceFile().fileName });
       else breaks.push(`${key} is ${nodes ? 'changed' : 'gone'}`);
     }

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 from PIL import Image
-from torch.nn.functional import interpolate
+from torch.nn.functional import grid_sample, interpolate
 from torchvision import ops, transforms
 
 FORMATS = ["xyxy", "xywh", "cxcywh"]
@@ -47,8 +47,23 @@ def label_map(logits, width, height):
     return interpolate(torch.from_numpy(logits), (height, width), mode="bilinear").argmax(1)[0].int().numpy()
 
 
-def mask_probabilities(coefficients, prototypes, crop, width, height):
-    """[n, 32] and [32, 160, 160] as [n, height, width], without the padding of the letterbox."""
-    masks = torch.from_numpy(np.tensordot(coefficients, prototypes, 1)).sigmoid()
-    left, top, right, bottom = crop
-    return interpolate(masks[None, :, top:bottom, left:right], (height, width), mode="bilinear")[0].numpy()
+def mask_logits(coefficients, prototypes, boxes, width, height, picture=None):
+    """[n, height, width], and -inf outside each box. `picture` is where the image lies in an input of stride 4.
+
+    Without it, the padding of a centred picture is cut off in whole cells, as by Ultralytics' retina_masks.
+    """
+    logits = torch.from_numpy(np.tensordot(coefficients, prototypes, 1))[None].double()
+    rows, columns = logits.shape[2:]
+    if picture:
+        across = (picture["x"] + (torch.arange(width) + 0.5).double() * picture["width"] / width) / (4 * columns)
+        down = (picture["y"] + (torch.arange(height) + 0.5).double() * picture["height"] / height) / (4 * rows)
+        grid = 2 * torch.stack(torch.meshgrid(across, down, indexing="xy"), -1)[None] - 1
+        logits = grid_sample(logits, grid, padding_mode="border", align_corners=False)
+    else:
+        gain = min(rows / height, columns / width)
+        top, left = (rows - height * gain) / 2, (columns - width * gain) / 2
+        inside = logits[..., round(top - 0.1) : rows - round(top + 0.1), round(left - 0.1) : columns - round(left + 0.1)]
+        logits = interpolate(inside, (height, width), mode="bilinear")
+    y, x = np.ogrid[:height, :width]
+    within = [(x >= x1) & (x < x2) & (y >= y1) & (y < y2) for x1, y1, x2, y2 in boxes]
+    return np.where(within, logits[0].numpy(), -np.inf)

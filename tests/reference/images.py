@@ -1,5 +1,7 @@
 """Image pipelines as they are written in Python, with PyTorch, torchvision and Pillow."""
 
+import math
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -12,7 +14,7 @@ def each(name, cases):
     return [globals()[name](*arguments) for arguments in cases]
 
 
-def resize(hwc, width, height, filter):
+def resize(hwc, width, height, filter, align_corners=None):
     """PyTorch's filters give float32, whatever they get. Pillow's work on each channel as mode L or F."""
     if filter.startswith("pillow-"):
         method = Image.Resampling[filter.removeprefix("pillow-").upper()]
@@ -21,7 +23,7 @@ def resize(hwc, width, height, filter):
         planes = [Image.fromarray(plane.copy()) for plane in hwc.transpose(2, 0, 1)]
         return np.stack([np.asarray(plane.resize((width, height), method)) for plane in planes], -1)
     nchw = torch.from_numpy(hwc.transpose(2, 0, 1)[None].astype(np.float32, order="C"))
-    return F.interpolate(nchw, (height, width), mode=filter)[0].permute(1, 2, 0).numpy()
+    return F.interpolate(nchw, (height, width), mode=filter, align_corners=align_corners)[0].permute(1, 2, 0).numpy()
 
 
 def resized_size(width, height, options):
@@ -30,6 +32,8 @@ def resized_size(width, height, options):
     if len(ratios) == 2 and options.get("fit", "stretch") == "stretch":
         return wanted
     ratio = (max if options.get("fit") == "cover" else min)(ratios, default=1)
+    if len(ratios) == 2 and options["fit"] == "letterbox":
+        return tuple(max(1, round(side * ratio)) for side in (width, height))
     # The inner rounding keeps an exact half from being decided by the error of the product.
     return tuple(max(1, round(round(side * ratio, 9))) for side in (width, height))
 
@@ -61,6 +65,48 @@ def preprocess(rgb, options):
     image = centre(image, options.get("width", width), options.get("height", height), options.get("fill", 0))
     image = (image * options.get("scale", 1) - options.get("mean", 0)) / options.get("std", 1)
     return (image if options.get("layout") == "NHWC" else image.transpose(2, 0, 1))[None]
+
+
+def resize_box(rgb, options):
+    """A crop of any size and place. The picture is padded as far as it reaches. The result is NHWC."""
+    x, y, width, height = (options["crop"][key] for key in ("x", "y", "width", "height"))
+    left, top = (max(-math.floor(start), 0) for start in (x, y))
+    right, bottom = (max(math.ceil(end) - own, 0) for end, own in zip((x + width, y + height), rgb.shape[1::-1]))
+    margins = (top, bottom), (left, right)
+    if border := options.get("border"):
+        padded = np.pad(rgb, (*margins, (0, 0)), border)
+    else:
+        planes = zip(rgb.transpose(2, 0, 1), options.get("fill", [0] * 3))
+        padded = np.stack([np.pad(plane, margins, constant_values=fill) for plane, fill in planes], -1)
+    x, y = x + left, y + top
+    for _ in range(options.get("rotate", 0) // 90):
+        x, y, width, height = padded.shape[0] - (y + height), x, height, width
+        padded = np.ascontiguousarray(np.rot90(padded, -1))
+
+    size, filter = (options["width"], options["height"]), options["filter"]
+    if all(edge % 1 == 0 for edge in (x, y, width, height)):
+        return resize(padded[int(y) : int(y + height), int(x) : int(x + width)], *size, filter)[None]
+    if filter.startswith("pillow-"):
+        method = Image.Resampling[filter.removeprefix("pillow-").upper()]
+        planes = [Image.fromarray(plane.copy()) for plane in padded.transpose(2, 0, 1)]
+        return np.stack([plane.resize(size, method, (x, y, x + width, y + height)) for plane in planes], -1)[None]
+    across = (x + (np.arange(size[0]) + 0.5) * width / size[0]) / padded.shape[1]
+    down = (y + (np.arange(size[1]) + 0.5) * height / size[1]) / padded.shape[0]
+    grid = torch.from_numpy(2 * np.stack(np.meshgrid(across, down), -1)[None] - 1)
+    nchw = torch.from_numpy(np.float64(padded.transpose(2, 0, 1)[None]))
+    return F.grid_sample(nchw, grid, filter, "border", align_corners=False).permute(0, 2, 3, 1).numpy()
+
+
+def over_background(pixels, color):
+    """Grey or RGB with alpha, as RGB."""
+    front = Image.fromarray(pixels).convert("RGBA")
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", front.size, (*color, 255)), front).convert("RGB"))
+
+
+def cut_out(rgb, matte):
+    picture = Image.fromarray(rgb)
+    picture.putalpha(Image.fromarray(np.uint8(matte * 255)).resize(picture.size, Image.BILINEAR))
+    return np.asarray(picture)
 
 
 def short_side(rgb, side, width, height):
@@ -104,9 +150,9 @@ def yuv_to_rgb(y, u, v, matrix, range):
     return (255 * signal @ np.linalg.inv(encode).T).clip(0, 255)
 
 
-def resized_scores(hwc, width, height):
+def resized_scores(hwc, width, height, align_corners=None):
     """The best class at each pixel, and its lead over the next."""
-    scores = torch.from_numpy(resize(hwc, width, height, "bilinear"))
+    scores = torch.from_numpy(resize(hwc, width, height, "bilinear", align_corners))
     best = scores.topk(2).values
     return scores.argmax(-1).int().numpy(), (best[..., 0] - best[..., 1]).numpy()
 

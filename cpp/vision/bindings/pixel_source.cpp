@@ -12,6 +12,27 @@ namespace tensorlane::bindings {
 
 using namespace vision;
 
+namespace {
+
+// Decoders give a number of channels in place of a format, and sharp says 'raw'. Some count the channels of
+// the file, though they hand over RGBA.
+PackedFormat read_format(const Value& source, bool is_rgba_size) {
+  constexpr std::array kByChannels = {PackedFormat::Gray, PackedFormat::GrayAlpha, PackedFormat::Rgb,
+                                      PackedFormat::Rgba};
+  const Value format = source["format"];
+  const Value channels = source["channels"];
+  const bool is_raw = format.is(Tag::String) && format.string() == "raw";
+  if (!channels.is(Tag::Number) || (format.is_given() && !is_raw))
+    return format.choice(kPackedFormatNames, PackedFormat::Rgba);
+  if (const Value depth = source["depth"]; is_raw && depth.is(Tag::String) && depth.string() != "uchar")
+    depth.refuse("'uchar'");
+  if (is_rgba_size && !is_raw && !source["rowStride"].is_given()) return PackedFormat::Rgba;
+  if (channels.integer() < 1 || channels.integer() > 4) channels.refuse("1, 2, 3 or 4");
+  return kByChannels[channels.integer() - 1];
+}
+
+}  // namespace
+
 Source PixelSource::read(const Value& source) {
   if (source.is(Tag::Tensor)) return Source::picture(source.tensor());
   const bool is_packed = source["data"].is_given() || source["lent"].is_given();
@@ -23,8 +44,10 @@ Source PixelSource::read(const Value& source) {
   const int64_t width = source["width"].integer();
   const int64_t height = source["height"].integer();
   if (is_packed) {
-    return Source::packed(read_bytes(source), width, height,
-                          source["format"].choice(kPackedFormatNames, PackedFormat::Rgba),
+    const Tensor bytes = read_bytes(source);
+    const bool is_rgba_size =
+        static_cast<double>(bytes.size()) == 4.0 * static_cast<double>(width) * static_cast<double>(height);
+    return Source::packed(bytes, width, height, read_format(source, is_rgba_size),
                           source["rowStride"].optional_integer());
   }
   return Source::yuv({read_plane(source["y"]), read_plane(source["u"]), read_plane(source["v"])}, width,

@@ -43,6 +43,9 @@ void blend_blocks(float* to, size_t begin, size_t end, const RowBlend& shared) {
         for (size_t i = 0; i < kVectors; ++i)
           sums[i] /= load<F32>(blend.column_counts + x + 4 * i) * static_cast<float>(blend.count);
       }
+      if (blend.rounds_to_bytes) {
+        for (V& sum : sums) sum = nearest(min(max(F32{}, sum), splat<F32>(255)));
+      }
     }
     for (size_t i = 0; i < kVectors; ++i) {
       if constexpr (FloatVec<V>) {
@@ -60,7 +63,8 @@ void blend_blocks(float* to, size_t begin, size_t end, const RowBlend& shared) {
 void blend_rows(float* to, size_t width, Arithmetic arithmetic, const RowBlend& blend) {
   auto* blocks =
       arithmetic == Arithmetic::Float ? blend_blocks<F32, kAnyCount> : blend_blocks<I32, kAnyCount>;
-  if (arithmetic == Arithmetic::Float && blend.column_counts == nullptr && blend.count <= 2)
+  if (arithmetic == Arithmetic::Float && blend.column_counts == nullptr && !blend.rounds_to_bytes &&
+      blend.count <= 2)
     blocks = blend.count == 1 ? blend_blocks<F32, 1> : blend_blocks<F32, 2>;
   const size_t done = width / kRowBlock * kRowBlock;
   blocks(to, 0, done, blend);
@@ -100,6 +104,11 @@ void round_to_words(std::byte* to, const float* rows, size_t pitch, int channels
 
 void quantize_row(float* row, size_t width, float scale, float zero_point) {
   for (size_t x = 0; x < width; x += 4) store(row + x, nearest(load<F32>(row + x) / scale) + zero_point);
+}
+
+void mark_positive(float* row, size_t width) {
+#pragma GCC unroll 1
+  for (size_t x = 0; x < width; x += 4) store(row + x, (load<F32>(row + x) > 0) & as<I32>(splat<F32>(1)));
 }
 
 void argmax_rows(float* rows, size_t pitch, int count) {

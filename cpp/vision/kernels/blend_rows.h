@@ -20,7 +20,8 @@ struct RowBlend {
   int count;
   const float* column_counts = nullptr;  // For the area filter: the sum is divided by these times `count`.
   float gain = 1;
-  float bias = -0.0F;  // Unlike 0, this changes no value.
+  float bias = -0.0F;            // Unlike 0, this changes no value.
+  bool rounds_to_bytes = false;  // Before the gain.
 };
 
 // Writes exactly `width` floats: the weighted sum, times the gain, plus the bias.
@@ -33,6 +34,9 @@ void mix_gray(float* rows, size_t pitch, bool is_bgr);
 
 // Replaces real values by the levels that stand for them, not yet saturated.
 void quantize_row(float* row, size_t width, float scale, float zero_point);
+
+// Replaces what is above zero by 1, and all else by 0.
+void mark_positive(float* row, size_t width);
 
 // Makes pixel words from up to four rows, `pitch` floats each. It rounds halves to even, and saturates to the
 // 256 values from `lowest`. A NaN gives 0.

@@ -109,14 +109,40 @@ void words_from_yuv(std::byte* to, const std::array<const std::byte*, 3>& planes
   }
 }
 
-void gray_words(std::byte* to, const std::byte* from, size_t pixels, bool is_bgr) {
+void floats_from_words(float* to, const std::byte* from, size_t pixels, int byte, float gain, float bias) {
   const I32 low_byte = splat<I32>(opaque(0xFF));
-  const I32 first = splat<I32>(is_bgr ? 7471 : 19595);
-  const I32 third = splat<I32>(is_bgr ? 19595 : 7471);
+  const auto values = [&](U8 words) { return to_float(as<I32>(words) >> 8 * byte & low_byte) * gain + bias; };
+  const size_t done = pixels / 4 * 4;
+#pragma GCC unroll 2
+  for (size_t x = 0; x < done; x += 4) store(to + x, values(load<U8>(from + 4 * x)));
+  if (done == pixels) return;
+  const F32 last = values(load_partly(from + 4 * done, 4 * (pixels - done)));
+  std::memcpy(to + done, &last, 4 * (pixels - done));
+}
+
+void composite_words(std::byte* to, const std::byte* from, size_t pixels, uint32_t color) {
+  static constexpr U8 kAlphas = {3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15};
+  const U8 alphas = *opaque(&kAlphas);
+  const U16 behind = widen_low(as<U8>(splat<U32>(color)));
+  const auto mix = [&](U16 front, U16 alpha) {
+    const U16 sum = front * alpha + behind * (255 - alpha) + 128;
+    return as<I16>((sum + (sum >> 8)) >> 8);  // Divides by 255.
+  };
+  for (size_t at = 0; at < 4 * pixels; at += 16) {
+    const U8 front = load_within(from, at, 4 * pixels);
+    const U8 alpha = swizzle(front, alphas);
+    store(to + at,
+          narrow<U8>(mix(widen_low(front), widen_low(alpha)), mix(widen_high(front), widen_high(alpha))));
+  }
+}
+
+void gray_words(std::byte* to, const std::byte* from, size_t pixels, GrayWeights weights) {
+  const I32 low_byte = splat<I32>(opaque(0xFF));
+  const auto [first, second, third] = weights;
   for (size_t at = 0; at < 4 * pixels; at += 16) {
     const auto words = as<I32>(load_within(from, at, 4 * pixels));
     const I32 sum =
-        (words & low_byte) * first + (words >> 8 & low_byte) * 38470 + (words >> 16 & low_byte) * third;
+        (words & low_byte) * first + (words >> 8 & low_byte) * second + (words >> 16 & low_byte) * third;
     store(to + at, (sum + 0x8000) >> 16);
   }
 }

@@ -37,7 +37,18 @@ inline constexpr int kOwnChroma = 2;
 void words_from_yuv(std::byte* to, const std::array<const std::byte*, 3>& planes, size_t pixels, int phase,
                     const YuvWeights& weights);
 
-// Pillow's convert('L'), from words to words. `to` may be `from`.
-void gray_words(std::byte* to, const std::byte* from, size_t pixels, bool is_bgr);
+// Exactly `pixels` floats: one byte of each word, times the gain, plus the bias.
+void floats_from_words(float* to, const std::byte* from, size_t pixels, int byte, float gain, float bias);
+
+// These go from words to words, and `to` may be `from`.
+
+// The weights of the first three bytes in grey, with 16 fraction bits.
+using GrayWeights = std::array<int32_t, 3>;
+inline constexpr GrayWeights kPillowGray = {19595, 38470, 7471};  // convert('L')
+inline constexpr GrayWeights kOpenCvGray = {19596, 38470, 7470};  // cvtColor
+void gray_words(std::byte* to, const std::byte* from, size_t pixels, GrayWeights weights);
+
+// Lays pixels whose last byte is alpha over a colour, and rounds to nearest: Pillow's alpha_composite.
+void composite_words(std::byte* to, const std::byte* from, size_t pixels, uint32_t color);
 
 }  // namespace tensorlane::kernels

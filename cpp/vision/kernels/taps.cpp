@@ -47,9 +47,16 @@ double pillow_support(Filter filter, double step) {
   return (static_cast<int>(filter) - static_cast<int>(Filter::PillowNearest)) * std::max(step, 1.0);
 }
 
+// Pillow keeps the ends of a box in float32.
+double pillow_start(const AxisResize& axis) { return static_cast<float>(axis.start()); }
+double pillow_step(const AxisResize& axis) {
+  const float length = static_cast<float>(axis.start() + axis.length()) - static_cast<float>(axis.start());
+  return static_cast<double>(length) / axis.to;
+}
+
 Window pillow_window(Filter filter, const AxisResize& axis, int result, double* weights) {
-  const double step = static_cast<double>(axis.from) / axis.to;
-  const double centre = (result + 0.5) * step;
+  const double step = pillow_step(axis);
+  const double centre = pillow_start(axis) + (result + 0.5) * step;
   const double support = pillow_support(filter, step);
   const double narrowing = 1 / std::max(step, 1.0);
   const int first = std::max(static_cast<int>(std::floor(centre - support + 0.5)), 0);
@@ -70,33 +77,86 @@ Window pillow_window(Filter filter, const AxisResize& axis, int result, double* 
   return {first, count};
 }
 
-// PyTorch keeps positions in float32, which far along an axis moves a weight by 1e-4, so we do too.
-float torch_step(const AxisResize& axis) {
-  return static_cast<float>(axis.from) / static_cast<float>(axis.to);
-}
-
-Window torch_window(Filter filter, const AxisResize& axis, int result, double* weights) {
-  // Rounded once, as by the fused multiply-add of PyTorch's builds.
-  const auto position = static_cast<float>(torch_step(axis) * (result + 0.5) - 0.5);
-  const int reach = filter == Filter::Bicubic ? 2 : 1;
+// Two taps around a position, or four of the cubic that PyTorch and OpenCV share. Those off the axis count
+// for its nearest sample.
+Window interpolating_window(bool is_cubic, int samples, double position, double* weights) {
+  const int reach = is_cubic ? 2 : 1;
+  // Further off the axis, nothing changes.
+  position = std::clamp<double>(position, -reach, samples + reach);
   const int leftmost = static_cast<int>(std::floor(position)) + 1 - reach;
-  const auto on_axis = [&](int sample) { return std::clamp(sample, 0, axis.from - 1); };
+  const auto on_axis = [&](int sample) { return std::clamp(sample, 0, samples - 1); };
   const int first = on_axis(leftmost);
   std::fill_n(weights, 4, 0);
   TL_ROLLED
   for (int sample = leftmost; sample < leftmost + 2 * reach; ++sample) {
-    const double x = std::abs(sample - static_cast<double>(position));
-    weights[on_axis(sample) - first] += filter == Filter::Bicubic ? cubic(x, -0.75) : triangle(x);
+    const double x = std::abs(sample - position);
+    weights[on_axis(sample) - first] += is_cubic ? cubic(x, -0.75) : triangle(x);
   }
   return {first, on_axis(leftmost + 2 * reach - 1) + 1 - first};
 }
 
+// PyTorch keeps positions in float32, which far along an axis moves a weight by 1e-4, so we do too.
+float torch_step(const AxisResize& axis) {
+  return static_cast<float>(axis.length()) / static_cast<float>(axis.to);
+}
+
+float torch_position(const AxisResize& axis, int result) {
+  if (axis.aligns_corners) {
+    const float step = static_cast<float>(axis.from - 1) / static_cast<float>(std::max(axis.to - 1, 1));
+    return step * static_cast<float>(result);
+  }
+  // Rounded once, as by the fused multiply-add of PyTorch's builds.
+  return static_cast<float>(axis.start() + torch_step(axis) * (result + 0.5) - 0.5);
+}
+
+// The samples that [low, high) touches.
+Window window_over(double low, double high, int samples) {
+  const int first = std::min(static_cast<int>(low), samples - 1);
+  return {first, std::clamp(static_cast<int>(std::ceil(high)), first + 1, samples) - first};
+}
+
 Window area_window(const AxisResize& axis, int result, double* weights) {
-  const auto first = static_cast<int>(int64_t{result} * axis.from / axis.to);
-  const auto end = static_cast<int>((int64_t{result + 1} * axis.from + axis.to - 1) / axis.to);
+  // Multiplying first keeps a whole number whole.
+  const auto edge = [&](int at) { return axis.start() + at * axis.length() / axis.to; };
+  const Window window = window_over(edge(result), edge(result + 1), axis.from);
   TL_ROLLED
-  for (int i = 0; i < end - first; ++i) weights[i] = 1;
-  return {first, end - first};
+  for (int i = 0; i < window.count; ++i) weights[i] = 1;
+  return window;
+}
+
+// OpenCV inverts the scale, and the rounding of that decides which sample its nearest filter picks.
+double opencv_step(const AxisResize& axis) { return 1 / (axis.to / axis.length()); }
+
+// Each sample counts by how much of it the result covers. OpenCV leaves out slivers.
+Window opencv_area_window(const AxisResize& axis, int result, double* weights) {
+  constexpr double kSliver = 1e-3;
+  const double low = axis.start() + result * opencv_step(axis);
+  const double high = std::min<double>(low + opencv_step(axis), axis.from);
+  const Window window = window_over(low, high, axis.from);
+  TL_ROLLED
+  for (int i = 0; i < window.count; ++i) {
+    const double sample = window.first + i;
+    const double covered = std::min(sample + 1, high) - std::max(sample, low);
+    weights[i] = covered > kSliver ? covered / (high - low) : 0;
+  }
+  return window;
+}
+
+// `walked` is where Pillow's nearest filter has got to.
+double nearest_position(Filter filter, const AxisResize& axis, int result, double walked) {
+  if (filter == Filter::PillowNearest) return walked;
+  if (filter == Filter::OpenCvNearest) return axis.start() + result * opencv_step(axis);
+  return axis.start() + static_cast<float>(result) * torch_step(axis);
+}
+
+Window filter_window(Filter filter, const AxisResize& axis, int result, double* weights) {
+  if (is_pillow(filter)) return pillow_window(filter, axis, result, weights);
+  if (filter == Filter::Area) return area_window(axis, result, weights);
+  if (filter == Filter::OpenCvArea) return opencv_area_window(axis, result, weights);
+  if (!is_opencv(filter))
+    return interpolating_window(filter == Filter::Bicubic, axis.from, torch_position(axis, result), weights);
+  const auto [sample, fraction] = opencv_position(filter, axis, result);
+  return interpolating_window(filter == Filter::OpenCvBicubic, axis.from, sample + double{fraction}, weights);
 }
 
 Weight encode(double weight, Arithmetic arithmetic) {
@@ -106,32 +166,42 @@ Weight encode(double weight, Arithmetic arithmetic) {
 
 }  // namespace
 
+OpenCvPosition opencv_position(Filter filter, const AxisResize& axis, int result) {
+  if (filter == Filter::OpenCvAreaEnlarging) {
+    // The share of the result that lies past the end of the sample in which it starts.
+    const double sample = std::floor(axis.start() + result * opencv_step(axis));
+    const auto past =
+        static_cast<float>(result + 1 - (sample + 1 - axis.start()) * (axis.to / axis.length()));
+    return {static_cast<int>(sample), past <= 0 ? 0 : past - std::floor(past)};
+  }
+  const auto position = static_cast<float>(axis.start() + (result + 0.5) * opencv_step(axis) - 0.5);
+  return {static_cast<int>(std::floor(position)), position - std::floor(position)};
+}
+
 int most_taps(Filter filter, const AxisResize& axis) {
-  const double step = static_cast<double>(axis.from) / axis.to;
-  double span = filter == Filter::Area ? step : 0;
-  if (is_pillow(filter)) span = 2 * pillow_support(filter, step);
+  // One more, as OpenCV's step can be a rounding error past a whole number.
+  double span = filter == Filter::Area || filter == Filter::OpenCvArea ? axis.step() + 1 : 0;
+  if (is_pillow(filter)) span = 2 * pillow_support(filter, pillow_step(axis));
   return std::max(static_cast<int>(std::min<double>(span, axis.from)) + 2, 4);
 }
 
 void find_taps(Filter filter, Arithmetic arithmetic, const AxisResize& axis, const Taps& taps,
                double* scratch) {
   // Pillow's nearest filter adds up its steps, and their rounding errors decide which sample it picks.
-  const double step = static_cast<double>(axis.from) / axis.to;
-  double walked = step / 2;
+  const double step = pillow_step(axis);
+  double walked = pillow_start(axis) + step / 2;
   TL_ROLLED
   for (int result = 0; result < axis.begin + axis.count; ++result, walked += step) {
     if (result < axis.begin) continue;
     Window window{result, 1};
     scratch[0] = 1;
-    if (axis.from == axis.to) {
+    if (axis.is_unchanged()) {
       // Every filter leaves the axis as it is.
-    } else if (filter == Filter::Nearest || filter == Filter::PillowNearest) {
-      const double position = is_pillow(filter) ? walked : static_cast<float>(result) * torch_step(axis);
-      window.first = std::min(static_cast<int>(position), axis.from - 1);
-    } else if (filter == Filter::Area) {
-      window = area_window(axis, result, scratch);
+    } else if (is_nearest(filter)) {
+      window.first =
+          std::min(static_cast<int>(nearest_position(filter, axis, result, walked)), axis.from - 1);
     } else {
-      window = (is_pillow(filter) ? pillow_window : torch_window)(filter, axis, result, scratch);
+      window = filter_window(filter, axis, result, scratch);
     }
 
     const double* weights = scratch;

@@ -1,8 +1,7 @@
 import type { DType } from '../runtime/dtypes.js';
 import type { QuantizationOptions } from '../tensor/storage-options.js';
-import { entriesOf } from '../runtime/arguments.js';
 import { defineDisposal, type Freeable } from '../runtime/disposal.js';
-import { tagOf } from '../runtime/typed-arrays.js';
+import { readOnce } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 import type { Filter } from './resize.js';
 import { callOnPixels, type PixelSource } from './source.js';
@@ -14,7 +13,12 @@ export type PerChannel = number | readonly number[] | Float32Array | Float64Arra
 
 /** Options of {@link preprocess}, in the order in which they apply. */
 export interface PreprocessOptions<D extends DType = DType> {
-  /** The part of the source to use. It must lie inside. */
+  /** The colour that shows through a source with alpha, given as `fill` is. Without it, alpha is dropped. */
+  background?: PerChannel | undefined;
+  /**
+   * The part of the source to use. It may be fractional, as the `box` of Pillow's `resize`. It may reach outside the
+   * source if `fill` or `border` is given.
+   */
   crop?: PixelRegion | undefined;
   /** Degrees, clockwise. */
   rotate?: Rotation | undefined;
@@ -22,13 +26,25 @@ export interface PreprocessOptions<D extends DType = DType> {
   width?: number | undefined;
   /** Of the result, as `width`. */
   height?: number | undefined;
-  /** How to meet another aspect ratio: `'stretch'` (the default), pad with `fill`, or cut off the excess. */
-  fit?: 'stretch' | 'letterbox' | 'cover' | undefined;
+  /**
+   * How to meet another aspect ratio. `'stretch'` (the default) distorts, `'letterbox'` pads with `fill`, and `'cover'`
+   * cuts off the excess. With the other two the result is just the scaled picture: `'inside'` makes it fit, and
+   * `'closest'` meets the side that needs less scaling.
+   */
+  fit?: 'stretch' | 'letterbox' | 'cover' | 'inside' | 'closest' | undefined;
   /** In place of `fit`: torchvision's `Resize(shortSide)`, then its `CenterCrop` to `width` and `height`. */
   shortSide?: number | undefined;
-  /** In place of `crop`, `rotate`, `fit` and `shortSide`: a matrix, as for {@link warp}. It needs `width` and `height`. */
+  /** As `shortSide`, for the longer side: Segment Anything's rule. With `shortSide` it is a cap, as in DETR. */
+  longSide?: number | undefined;
+  /** Makes the sides multiples of this. A letterbox pads only up to the next; any other resize goes to the nearest. */
+  multipleOf?: number | undefined;
+  /** Then cuts or pads to this size, as the function {@link cropOrPad} does. It is the centre crop of transformers. */
+  cropOrPad?: { readonly width: number; readonly height: number } | undefined;
+  /** Where the picture lies when it is padded or cut. By default `'center'`. */
+  align?: 'center' | 'topLeft' | undefined;
+  /** In place of all that places the picture: a matrix, as for {@link warp}. It needs `width` and `height`. */
   warp?: Matrix | undefined;
-  /** What a warp finds outside the source. By default `'constant'`, which is `fill`. */
+  /** What a warp or a crop finds outside the source. By default `'constant'`, which is `fill`. */
   border?: Border | undefined;
   /** By default `'bilinear'`. A warp takes `'nearest'`, `'bilinear'` or `'bicubic'`. */
   filter?: Filter | undefined;
@@ -61,7 +77,7 @@ export interface Preprocessed<D extends DType = 'float32'> extends Freeable {
 }
 
 /**
- * Turns an image into a model's input in one pass: crop, rotate, resize, pad or crop around the centre, normalise,
+ * Turns an image into a model's input in one pass: crop, rotate, resize, pad or crop again, normalise,
  * and cast. A `warp` can take the place of the first four.
  *
  * @example
@@ -71,11 +87,7 @@ export function preprocess<D extends DType = 'float32'>(
   source: PixelSource,
   options?: PreprocessOptions<D>,
 ): Preprocessed<D> {
-  // A copy, so that `out` is read only once.
-  const settings =
-    tagOf(options) === 'Object'
-      ? (Object.fromEntries(entriesOf(options as object)) as PreprocessOptions<D>)
-      : options;
+  const settings = readOnce(options);
   const { made, placement } = callOnPixels('preprocess', source, settings) as {
     made: Tensor<D> | undefined;
     placement: Placement;

@@ -1,10 +1,11 @@
 import type { DType } from '../runtime/dtypes.js';
-import { call } from './call.js';
+import { call, readOnce } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 
 /**
  * The first four are PyTorch's `interpolate`, without antialiasing. The `pillow-` filters give Pillow's bytes, and
- * so those of torchvision's transforms on a PIL image.
+ * so those of torchvision's transforms on a PIL image. The `opencv-` filters are those of `cv2.resize`, whose
+ * `INTER_AREA` is not PyTorch's `'area'`.
  */
 export type Filter =
   | 'nearest'
@@ -14,7 +15,11 @@ export type Filter =
   | 'pillow-nearest'
   | 'pillow-bilinear'
   | 'pillow-bicubic'
-  | 'pillow-lanczos';
+  | 'pillow-lanczos'
+  | 'opencv-nearest'
+  | 'opencv-bilinear'
+  | 'opencv-bicubic'
+  | 'opencv-area';
 
 /** The order of an image's axes: batch (N), channels (C), height (H) and width (W). */
 export type ImageLayout = 'HWC' | 'CHW' | 'NHWC' | 'NCHW';
@@ -27,12 +32,16 @@ export interface ResizeArgmaxOptions {
   height: number;
   /** By default `'HWC'`. */
   layout?: ImageLayout | undefined;
+  /** PyTorch's `align_corners`, for `'bilinear'` and `'bicubic'`: the corner pixels keep their values. */
+  alignCorners?: boolean | undefined;
 }
 
 /** Options of {@link resize}. */
 export interface ResizeOptions extends ResizeArgmaxOptions {
   /** By default `'bilinear'`. */
   filter?: Filter | undefined;
+  /** Where to write: any view of the result's dtype and shape. It is what the call returns. */
+  out?: Tensor | undefined;
 }
 
 /**
@@ -43,7 +52,8 @@ export interface ResizeOptions extends ResizeArgmaxOptions {
  * resize(image, { width: 224, height: 224, filter: 'pillow-bicubic' });
  */
 export function resize<D extends DType>(image: Tensor<D>, options: ResizeOptions): Tensor<D> {
-  return call('resize', image, options);
+  const settings = readOnce(options);
+  return call<Tensor<D> | undefined>('resize', image, settings) ?? (settings.out as Tensor<D>);
 }
 
 /**

@@ -16,11 +16,28 @@ export interface PackedPixels {
   readonly width: number;
   /** In pixels. */
   readonly height: number;
-  /** By default `'rgba'`. Alpha is dropped. */
-  readonly format?: 'rgba' | 'bgra' | 'rgb' | 'gray' | undefined;
+  /** By default `'rgba'`, or what `channels` says. Alpha is dropped, unless `preprocess` has a `background`. */
+  readonly format?: 'rgba' | 'bgra' | 'rgb' | 'bgr' | 'gray' | 'gray-alpha' | undefined;
+  /** In place of `format`, as transformers.js's `RawImage` has it: 1 is grey, 2 grey and alpha, 3 RGB and 4 RGBA. */
+  readonly channels?: number | undefined;
   /** Bytes from one row to the next. Without it, `data` must hold exactly the pixels. */
   readonly rowStride?: number | undefined;
 }
+
+/** What sharp says of its raw pixels. */
+export interface SharpInfo {
+  /** In pixels. */
+  readonly width: number;
+  /** In pixels. */
+  readonly height: number;
+  /** As in {@link PackedPixels}. */
+  readonly channels: number;
+  /** `'raw'`. */
+  readonly format: string;
+}
+
+/** The result of sharp's `raw().toBuffer({ resolveWithObject: true })`, as it is or with its `info` spread. */
+export type SharpPixels = { readonly data: PixelBytes } & (SharpInfo | { readonly info: SharpInfo });
 
 /** One plane of a {@link YuvPixels} frame. */
 export interface YuvPlane {
@@ -51,7 +68,7 @@ export interface YuvPixels {
 }
 
 /** An image. A tensor is uint8 or float32: `[height, width]`, or with a last axis of grey, RGB or RGBA. */
-export type PixelSource = PackedPixels | YuvPixels | Tensor;
+export type PixelSource = PackedPixels | SharpPixels | YuvPixels | Tensor;
 
 /** The arrays of the calls that are running. C++ asks for the parts of them that its filter reads. */
 const lent: Uint8Array[] = [];
@@ -99,10 +116,12 @@ const hasFields = (value: unknown): boolean =>
 /** Only the fields that C++ reads: those of an `ImageData` are getters, and a decoder's result has many others. */
 function sourceFields(source: PixelSource): unknown {
   if (!hasFields(source)) return source;
-  const { data, width, height, format, rowStride, y, u, v, matrix, range } = source as Partial<
-    PackedPixels & YuvPixels
+  const { data, info } = source as { data?: unknown; info?: unknown };
+  const described = 'width' in source || !hasFields(info) ? source : info;
+  const { width, height, format, channels, depth, rowStride, y, u, v, matrix, range } = described as Partial<
+    PackedPixels & YuvPixels & { depth: unknown }
   >;
-  if (data !== undefined) return { width, height, format, rowStride, ...dataField(data) };
+  if (data !== undefined) return { width, height, format, channels, depth, rowStride, ...dataField(data) };
   return { y: planeFields(y), u: planeFields(u), v: planeFields(v), width, height, matrix, range };
 }
 

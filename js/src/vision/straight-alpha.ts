@@ -1,36 +1,35 @@
 // A canvas multiplies colours by their alpha, which rounds those of translucent pixels and loses those of transparent
 // ones. A VideoFrame of the bitmap still has them, but may not be upright. So the canvas decides what the picture is.
 
+import { call } from './call.js';
+
+/** So that a picture need not fit the heap. */
+const BYTES_AT_ONCE = 2 ** 19;
+
+/** Most pictures are, and need not be copied to the heap. */
 function isOpaque({ data }: ImageData): boolean {
   for (let at = 3; at < data.length; at += 4) if (data[at] !== 255) return false;
   return true;
 }
 
-async function copyOf(bitmap: ImageBitmap, size: number): Promise<Uint8Array | undefined> {
+/** The bytes of `bitmap` as RGBA, if they are the picture that was drawn. */
+async function storedColors(bitmap: ImageBitmap, drawn: Uint8ClampedArray): Promise<Uint8Array | undefined> {
   const frame = new VideoFrame(bitmap, { timestamp: 0 });
   try {
-    if (!['RGBA', 'BGRA'].includes(frame.format ?? '') || frame.allocationSize() !== size) return undefined;
-    const bytes = new Uint8Array(size);
-    await frame.copyTo(bytes);
-    for (let at = frame.format === 'BGRA' ? 0 : size; at < size; at += 4) {
-      const blue = bytes[at];
-      bytes[at] = bytes[at + 2];
-      bytes[at + 2] = blue;
+    if (!['RGBA', 'BGRA'].includes(frame.format ?? '') || frame.allocationSize() !== drawn.length)
+      return undefined;
+    const stored = new Uint8Array(drawn.length);
+    await frame.copyTo(stored);
+    for (let at = 0; at < stored.length; at += BYTES_AT_ONCE) {
+      const parts = [drawn, stored].map((bytes) => bytes.subarray(at, at + BYTES_AT_ONCE));
+      const rgba = call<Uint8Array | undefined>('readPixels', ...parts, frame.format === 'BGRA');
+      if (!rgba) return undefined;
+      stored.set(rgba, at);
     }
-    return bytes;
+    return stored;
   } finally {
     frame.close();
   }
-}
-
-/** Whether the two have the same alpha, and times that the same colours, to within what a canvas rounds. */
-function lookAlike(drawn: Uint8ClampedArray, straight: Uint8Array): boolean {
-  for (let at = 0; at < drawn.length; at += 4) {
-    const alpha = drawn[at + 3];
-    if (straight[at + 3] !== alpha) return false;
-    for (let i = at; i < at + 3; i++) if (Math.abs(drawn[i] - straight[i]) * alpha > 2 * 255) return false;
-  }
-  return true;
 }
 
 /**
@@ -40,6 +39,6 @@ function lookAlike(drawn: Uint8ClampedArray, straight: Uint8Array): boolean {
 export async function restoreColors(drawn: ImageData, bitmap: ImageBitmap): Promise<void> {
   if (typeof VideoFrame !== 'function' || isOpaque(drawn)) return;
   // A frame has a smaller limit on its size than a canvas.
-  const straight = await copyOf(bitmap, drawn.data.length).catch(() => undefined);
-  if (straight && lookAlike(drawn.data, straight)) drawn.data.set(straight);
+  const stored = await storedColors(bitmap, drawn.data).catch(() => undefined);
+  if (stored) drawn.data.set(stored);
 }

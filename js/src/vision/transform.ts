@@ -3,7 +3,7 @@ import { call } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 import type { NestedNumbers } from './polygons.js';
 
-/** A rectangle of whole pixels. */
+/** A rectangle in pixels. Only a crop may be fractional. */
 export interface PixelRegion {
   /** The left edge. */
   readonly x: number;
@@ -22,7 +22,8 @@ export type Rotation = 0 | 90 | 180 | 270;
  * How `preprocess` moved the pixels. It holds no memory, and outlives the tensor.
  *
  * Coordinates are continuous, from the image's top left corner, and are never clamped. They come as tensors whose
- * last axis is 2, for points `(x, y)`, or 4, for boxes `(x1, y1, x2, y2)`. A box keeps its corners in order.
+ * last axis is 2, for points `(x, y)`; 3, for points with a score, which is kept; or 4, for boxes `(x1, y1, x2, y2)`.
+ * A box keeps its corners in order.
  */
 export interface Transform {
   /** The part of the source that was used. */
@@ -31,6 +32,8 @@ export interface Transform {
   readonly rotate: Rotation;
   /** Where it lies in the result: inside the padding of a letterbox, or overhanging where it was cut off. */
   readonly picture: PixelRegion;
+  /** The size of the result. */
+  readonly target: { readonly width: number; readonly height: number };
   /**
    * The `[3, 3]` matrix, if there was a warp. `crop` and `picture` are then the whole source and the whole result, and
    * a box maps to the upright box around its four corners.

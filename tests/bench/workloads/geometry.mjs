@@ -100,7 +100,7 @@ function race({ name, required, input: makeInput, tolerance = 0, ours, opencv, p
     const input = makeInput();
     const [cv, t] = [await load(), tl.tensor(input.values, { shape: input.shape })];
     const [height, width, channels = 1] = input.shape;
-    const source = new cv.Mat(height, width, channels === 1 ? cv.CV_8UC1 : cv.CV_8UC4);
+    const source = new cv.Mat(height, width, cv[`CV_8UC${channels}`]);
     source.data.set(input.values);
     const contenders = { tensorlane: ours(tl, t, input), 'plain loop': plain && { run: () => plain(input) } };
     for (const [variant, work] of Object.entries(opencv)) {
@@ -154,6 +154,26 @@ const warping = (kind, matrix, [width, height], side) => {
     native: `cv2.${call}(pixels, np.array(${JSON.stringify(matrix)}), (${side}, ${side}))`,
   });
 };
+
+const resizing = (filter, method, required) =>
+  race({
+    name: `${filter}, 1919×1079 RGB to 640×360`,
+    required,
+    input: () => waves([1079, 1919, 3]),
+    tolerance: filter === 'opencv-bilinear' ? 0 : 1 / 8,
+    ours: (tl, t) => tensorlane(() => tl.resize(t, { width: 640, height: 360, filter })),
+    opencv: {
+      'OpenCV.js': (cv, source, result) => cv.resize(source, result, new cv.Size(640, 360), 0, 0, cv[method]),
+    },
+    native: `cv2.resize(pixels, (640, 360), interpolation=cv2.${method})`,
+  });
+
+export const opencvFilters = [
+  resizing('opencv-bilinear', 'INTER_LINEAR', 2.5),
+  resizing('opencv-area', 'INTER_AREA', 2.5),
+  resizing('opencv-bicubic', 'INTER_CUBIC'),
+  resizing('opencv-nearest', 'INTER_NEAREST'),
+];
 
 const grey = (width, height) => () => randomInput([height, width], { dtype: 'uint8' });
 

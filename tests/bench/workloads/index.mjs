@@ -1,7 +1,7 @@
 import { calls } from './calls.mjs';
 import { oddSizes, roundSizes } from './compute.mjs';
 import { files } from './files.mjs';
-import { geometry } from './geometry.mjs';
+import { geometry, opencvFilters } from './geometry.mjs';
 import { againstPillow, imageThreads, preprocessOdd, preprocessRound } from './images.mjs';
 import { limits } from './limits.mjs';
 import { outputs } from './outputs.mjs';
@@ -26,6 +26,7 @@ export const groups = {
   views: awkwardViews,
   'ten times': tenTimes,
   Pillow: againstPillow,
+  OpenCV: opencvFilters,
   threads: [...threads, ...imageThreads],
 };
 

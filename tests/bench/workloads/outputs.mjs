@@ -1,4 +1,4 @@
-// Suppressing a detector's boxes.
+// From a model's output to an answer.
 
 import { race, randomInput } from '../contenders.mjs';
 
@@ -46,4 +46,35 @@ const nms = (share, scoreThreshold) =>
     },
   }));
 
-export const outputs = [nms('5%', 0.9), nms('all', -2)];
+/** `colors` has a word for each of 256 levels. */
+function plainShade(values, colors) {
+  let [low, high] = [Infinity, -Infinity];
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < low) low = values[i];
+    if (values[i] > high) high = values[i];
+  }
+  const words = new Uint32Array(values.length);
+  for (let i = 0; i < values.length; i++)
+    words[i] = colors[Math.min((((values[i] - low) / (high - low)) * 256) | 0, 255)];
+  return new Uint8Array(words.buffer);
+}
+
+const shading = {
+  name: 'a depth map of 1920×1080 in colour',
+  prepare({ tl }) {
+    const { values, shape } = randomInput([1080, 1920]);
+    const [depth, options] = [tl.tensor(values, { shape }), { colormap: 'turbo' }];
+    const colors = new Uint32Array(tl.toImageData(tl.arange(256).expandDims(0), options).data.buffer);
+    return {
+      expected: plainShade(values, colors),
+      tolerance: 0,
+      contenders: {
+        tensorlane: { run: () => tl.toImageData(depth, options).data },
+        'plain loop': { run: () => plainShade(values, colors) },
+      },
+      cleanUp: () => depth.dispose(),
+    };
+  },
+};
+
+export const outputs = [nms('5%', 0.9), nms('all', -2), shading];

@@ -95,7 +95,36 @@ function publicCalls(tl, side) {
     ['preprocess', () => [pixels(), { ...size, fit: 'letterbox' }]],
     ['preprocess', (t = floats([1, 3, ...shape])) => [image(), { filter: 'pillow-bicubic', out: t }]],
     ['fromPixels', () => [pixels()]],
+    [
+      'preprocess',
+      () => [
+        pixels(),
+        {
+          ...size,
+          crop: { x: -2.5, y: 1, ...size },
+          border: 'edge',
+          background: 9,
+          filter: 'opencv-bilinear',
+        },
+      ],
+    ],
+    ['preprocess', () => [image(), { longSide: side - 1, cropOrPad: size, align: 'topLeft' }]],
     ['toImageData', () => [image(), {}]],
+    ['toImageData', () => [floats(), { range: [0, 1], colormap: 'turbo' }]],
+    ['resize', () => [floats(), { width: side, height: side, alignCorners: true, out: floats() }]],
+    ['presetFromConfig', () => [{ image_processor_type: 'ViTImageProcessor', size: side }]],
+    [
+      'instanceMasks',
+      () => [
+        floats([2, 3]),
+        floats([3, 8, 8]),
+        tl.tensor([
+          [0, 0, side, side],
+          [1, 1, 3, 4],
+        ]),
+        { transform: tl.scope(() => tl.preprocess(image()).transform) },
+      ],
+    ],
     ['resize', () => [image(), { ...size, filter: 'pillow-lanczos' }]],
     ...each('resize resizeArgmax cropOrPad', () => [floats([side, side, 2]), size]),
     ['rot90', () => [image(), 1, { layout: 'HWC' }]],

@@ -1,6 +1,8 @@
 const { memory, rand, readPixels, scope, tensor, toImageData, zeros } = require('tensorlane');
+const { opencvPython } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
 const { expectRefusal } = require('../support/refusal.js');
+const { expectWithin, noise } = require('./images.js');
 
 const bytes = (values) => tensor(values, { dtype: 'uint8' });
 const labels = (values, dtype = 'int32') => tensor(values, { dtype });
@@ -57,6 +59,64 @@ test('a palette may be a tensor, or hold typed arrays', () => {
   expect(rgba(labels([[0]]), { palette: [Uint8Array.of(9, 8, 7, 6)] })).toEqual([9, 8, 7, 6]);
 });
 
+describe('numbers', () => {
+  const oracle = opencvPython('colormaps');
+  const asTensor = ({ data, width, height }) => tensor(data, { shape: [height, width, 4], dtype: 'uint8' });
+
+  test.each(['gray', 'viridis', 'turbo', 'inferno'])("in %s have matplotlib's colours", async (colormap) => {
+    const random = new Random(colormap);
+    const depth = noise(random, [61, 203, 1], 'float32');
+    depth.data.set([NaN, Infinity, -Infinity], 500);
+    const everyByte = tensor([Array.from({ length: 256 }, (_, i) => i)], { dtype: 'uint8' });
+    for (const [map, range, limits = range] of [
+      [depth.toTensor()],
+      [depth.toTensor(), [40, 99.5]],
+      [depth.toTensor(), [255, 0]],
+      [depth.toTensor().mul(1e-30)],
+      [depth.toTensor().astype('float64').add(1e12)],
+      [depth.toTensor().astype('float16')],
+      [noise(random, [9, 11]).toTensor().astype('int16').mul(-100)],
+      [everyByte, undefined, [0, 255]],
+    ]) {
+      const expected = await oracle.colored(map.astype('float64'), colormap, limits ?? null);
+      expectWithin(asTensor(toImageData(map, { colormap, range })), expected, 0, [map.dtype, range]);
+    }
+  });
+
+  test('are grey from their least to their greatest by default, and black if all are equal', () => {
+    expect(rgba(tensor([[-3, 5, NaN]]))).toEqual([0, 0, 0, 255, 255, 255, 255, 255, 0, 0, 0, 0]);
+    for (const value of [0, -7, 3e38]) expect(rgba(tensor([[value]]))).toEqual([0, 0, 0, 255]);
+    expect(rgba(tensor([[-1.7e308, 1.7e308]], { dtype: 'float64' }))).toEqual([
+      0, 0, 0, 255, 255, 255, 255, 255,
+    ]);
+    expect(toImageData(zeros([0, 7]), { colormap: 'turbo' })).toMatchObject({ width: 7, height: 0 });
+  });
+
+  test.each([3, 4])(
+    'in %i channels give back the bytes that they were made of, in any layout',
+    (channels) => {
+      const random = new Random(channels);
+      for (let i = 0; i < 30; i++) {
+        const pixels = noise(random, [random.int(1, 30), random.int(1, 30), channels]).toTensor();
+        const [values, range] = random.pick([
+          [pixels],
+          [pixels.astype('float32').div(255)],
+          [pixels.astype('float32').div(127.5).sub(1), [-1, 1]],
+          [pixels.astype('int32'), [0, 255]],
+        ]);
+        const planes = values.transpose([2, 0, 1]).clone();
+        const [shaped, layout] = random.pick([
+          [values],
+          [values.expandDims(0), 'NHWC'],
+          [planes, 'CHW'],
+          [planes.expandDims(0), 'NCHW'],
+        ]);
+        expect(rgba(shaped, { range, layout })).toEqual(rgba(pixels));
+      }
+    },
+  );
+});
+
 test('bad input is refused with its cause, and leaks nothing', () => {
   const before = memory().usedBytes;
   scope(() => {
@@ -64,9 +124,23 @@ test('bad input is refused with its cause, and leaks nothing', () => {
       (map, palette = PALETTE) =>
       () =>
         toImageData(map, { palette });
-    expectRefusal(() => toImageData(zeros([20, 20, 3])), 'dtype', /^toImageData: .*0\.\.255.*palette/);
+    expectRefusal(() => toImageData(labels([[0]])), 'dtype', /^toImageData: .*range.*palette/);
+    for (const range of [[1, 1], [0, NaN], [0], [0, 1, 2]])
+      expectRefusal(
+        () => toImageData(zeros([2, 2]), { range }),
+        'invalid-argument',
+        'range must be two different',
+      );
+    expectRefusal(() => toImageData(zeros([2, 2]), { colormap: 'jet' }), 'invalid-argument', "'turbo'");
+    expectRefusal(() => toImageData(zeros([2, 2, 3]), { colormap: 'turbo' }), 'shape', 'needs one channel');
+    expectRefusal(() => toImageData(zeros([2, 3, 5, 5]), { layout: 'NCHW' }), 'shape', 'one picture');
+    expectRefusal(
+      () => toImageData(labels([[0]]), { palette: PALETTE, range: [0, 1] }),
+      'invalid-argument',
+      'palette',
+    );
     for (const shape of [[], [4], [3, 8, 8], [2, 8, 8, 3], [1, 3, 8, 8], [8, 8, 2]]) {
-      expectRefusal(() => toImageData(zeros(shape, { dtype: 'uint8' })), 'shape', 'transpose');
+      expectRefusal(() => toImageData(zeros(shape, { dtype: 'uint8' })), 'shape', "layout 'CHW'");
     }
     expectRefusal(() => toImageData(bytes([[0]]), { colours: [] }), 'invalid-argument', 'colours');
     expectRefusal(paint(labels([[0, 1, 2]])), 'index', 'label 2 at row 0, column 2');

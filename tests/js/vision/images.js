@@ -5,6 +5,7 @@ const { NdArray } = require('../../reference/nd-array.js');
 
 const TORCH_FILTERS = ['nearest', 'bilinear', 'bicubic', 'area'];
 const PILLOW_FILTERS = ['pillow-nearest', 'pillow-bilinear', 'pillow-bicubic', 'pillow-lanczos'];
+const OPENCV_FILTERS = ['opencv-nearest', 'opencv-bilinear', 'opencv-bicubic', 'opencv-area'];
 const FILTERS = [...TORCH_FILTERS, ...PILLOW_FILTERS];
 
 /** Noise, which hides no misplaced tap. Floats are from 0 to 255 too. */
@@ -12,6 +13,8 @@ function noise(random, shape, dtype = 'uint8') {
   const size = shape.reduce((a, b) => a * b, 1);
   return new NdArray(dtype, shape, dtype === 'uint8' ? random.bytes(size) : random.floats(size, 0, 255));
 }
+
+const packedRgb = ({ data, shape: [height, width] }) => ({ data, width, height, format: 'rgb' });
 
 /** A tensor with the values of `array`, in memory that is at random dense, transposed, reversed or stepped. */
 function inAnyView(random, array) {
@@ -91,12 +94,14 @@ function randomOptions(random, width, height) {
 
 module.exports = {
   FILTERS,
+  OPENCV_FILTERS,
   PILLOW_FILTERS,
   TORCH_FILTERS,
   expectWithin,
   inAnyLayout,
   inAnyView,
   noise,
+  packedRgb,
   randomOptions,
   withStrides,
 };

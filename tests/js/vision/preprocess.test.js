@@ -1,7 +1,7 @@
 const tl = require('tensorlane');
 const { NdArray, python } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
-const { expectWithin, noise, randomOptions, withStrides } = require('./images.js');
+const { expectWithin, noise, packedRgb, randomOptions, withStrides } = require('./images.js');
 
 const oracle = python('images');
 
@@ -25,8 +25,6 @@ function sourcesOf(random, image) {
   });
   return [...packed, rgb, formats.rgba, formats.rgba.index('...', ':3'), rgb.T.clone().T];
 }
-
-const rgbSource = ({ data, shape: [height, width] }) => ({ data, width, height, format: 'rgb' });
 
 describe('preprocess', () => {
   test('any options on any source agree with PyTorch and Pillow, step by step', async () => {
@@ -116,7 +114,7 @@ describe('preprocess', () => {
     const results = await oracle.each('short_side', cases);
     cases.forEach(([image, shortSide, width, height], i) => {
       const options = { shortSide, width, height, filter: 'pillow-bilinear', layout: 'NHWC', dtype: 'uint8' };
-      expectWithin(tl.preprocess(rgbSource(image), options).tensor.squeeze(0), results[i], 0, [
+      expectWithin(tl.preprocess(packedRgb(image), options).tensor.squeeze(0), results[i], 0, [
         image.shape,
         options,
       ]);
@@ -135,7 +133,7 @@ describe('preprocess', () => {
     // One level of a pixel is 0.004 or more, so the bytes before the normalisation must be equal.
     test.each(['imagenet', 'clip', 'yolo'])('presets.%s is the Python pipeline', async (preset) => {
       expectWithin(
-        tl.preprocess(rgbSource(image), tl.presets[preset]).tensor,
+        tl.preprocess(packedRgb(image), tl.presets[preset]).tensor,
         await oracle[preset](image),
         1e-6,
       );
@@ -152,7 +150,7 @@ describe('preprocess', () => {
     const random = new Random('dtypes');
     for (let i = 0; i < 60; i++) {
       tl.scope(() => {
-        const source = rgbSource(noise(random, [23, 41, 3]));
+        const source = packedRgb(noise(random, [23, 41, 3]));
         const options = randomOptions(random, 41, 23);
         const real = tl.preprocess(source, options).tensor;
         const check = (more, expected) => {
@@ -214,7 +212,7 @@ describe('preprocess', () => {
 
 describe('out', () => {
   const random = new Random('out');
-  const source = rgbSource(noise(random, [20, 30, 3]));
+  const source = packedRgb(noise(random, [20, 30, 3]));
   const options = { width: 17, height: 19, fit: 'letterbox', fill: 9 };
 
   test.each(['NCHW', 'NHWC'])('is one item of an %s batch, and nothing else is written', (layout) => {

@@ -2,18 +2,23 @@
 const { transformSync } = require('esbuild');
 const ort = require('onnxruntime-web');
 const {
+  fromOnnx,
+  full,
   gaussianBlur,
   preprocess,
   presets,
+  rand,
   rotationMatrix,
   tensor,
+  toImageData,
+  toOnnx,
   transformPoints,
   zeros,
 } = require('tensorlane');
-const { opencvPython, python } = require('../../reference/python.js');
+const { NdArray, opencvPython, processorsPython, python } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
 const { recipeSource } = require('../support/doc-recipes.js');
-const { expectWithin } = require('./images.js');
+const { expectWithin, noise, packedRgb } = require('./images.js');
 
 const oracle = python('detection');
 const random = new Random('recipes');
@@ -119,34 +124,101 @@ test("segmentation paints PyTorch's labels at the size of the image", async () =
   expect(painted).toEqual({ data, width: 75, height: 50 });
 });
 
-describe('instance masks', () => {
-  const [width, height] = [200, 100];
-  const prototypes = () => randomFloats([32, 160, 160], 1);
-  const transform = () => preprocess(randomImage(width, height), presets.yolo).transform;
+/** A session that answers with these outputs, and keeps its last `feeds`. */
+function sessionOf(outputs) {
+  const session = {
+    inputNames: ['pixel_values'],
+    outputNames: Object.keys(outputs),
+    async run(feeds) {
+      session.feeds = feeds;
+      return Object.fromEntries(Object.entries(outputs).map(([name, t]) => [name, toOnnx(t, ort)]));
+    },
+  };
+  return session;
+}
 
-  test("are PyTorch's, inside their boxes", async () => {
-    const corners = [
-      [0, 0, width, height],
-      [20.5, 10, 90, 60.2],
+test('objects are outlined where they are in the picture', async () => {
+  // The 400 by 200 picture lies in rows 160 to 480 of the input, and 2.5 of its pixels make a cell.
+  const head = zeros([1, 116, 50]);
+  head.index(0, ':4', 7).assign(tensor([320, 320, 400, 200]));
+  head.set([0, 4 + 15, 7], 0.75);
+  head.set([0, 84 + 2, 7], 1);
+  const prototypes = full([1, 32, 160, 160], -1);
+  prototypes.index(0, 2, '60:100', '20:120').assign(1);
+  const session = sessionOf({ output0: head, output1: prototypes });
+  const [found, ...others] = await recipe('outlineObjects')(session, randomImage(400, 200));
+  expect([found.label, found.outlines.length, others]).toEqual([15, 1, []]);
+  const outline = tensor(found.outlines[0]);
+  // The box cuts off the left of the mask.
+  expect([outline.min(0).toArray(), outline.max(0).toArray()]).toEqual([
+    [75, 50],
+    [299, 149],
+  ]);
+  head.assign(0);
+  expect(await recipe('outlineObjects')(session, randomImage(400, 200))).toEqual([]);
+});
+
+describe('beside transformers', () => {
+  const processors = processorsPython('processors');
+  const picture = (height, width) => noise(random, [height, width, 3]);
+
+  test('Segment Anything gets its input and its points, and gives its best mask', async () => {
+    const [rgb, logits] = [picture(151, 263), randomFloats([1, 1, 3, 256, 256], 5)];
+    const points = [
+      [30, 40.5],
+      [262, 0],
     ];
-    const inputs = [randomFloats([2, 32], 1), prototypes()];
-    const masks = recipe('instanceMasks')(...inputs, tensor(corners), transform());
-    const { shape, data } = await oracle.mask_probabilities(...inputs, [0, 40, 160, 120], width, height);
-    expect([masks.dtype, masks.shape]).toEqual(['bool', shape]);
-    const wrong = masks.toTypedArray().filter((isSet, i) => {
-      const [x, y] = [i % width, Math.floor(i / width) % height];
-      const [left, top, right, bottom] = corners[Math.floor(i / (width * height))];
-      if (x < left || x >= right || y < top || y >= bottom) return isSet;
-      // Rounding may take a probability of one half either way.
-      return Math.abs(data[i] - 0.5) > 1e-5 && Boolean(isSet) !== data[i] > 0.5;
-    });
-    expect(wrong).toHaveLength(0);
+    const encoder = sessionOf({ image_embeddings: zeros([1, 2]) });
+    const decoder = sessionOf({ iou_scores: tensor([[[0.1, 0.9, 0.5]]]), pred_masks: logits });
+    const maskAt = await recipe('segmentAnything')(encoder, decoder, packedRgb(rgb));
+    const mask = await maskAt(points, [1, 0]);
+
+    const [input, prompt, enlarged] = await processors.sam_prompt_and_mask(rgb, points, logits);
+    expectWithin(fromOnnx(encoder.feeds.pixel_values), input, 2e-6);
+    expectWithin(fromOnnx(decoder.feeds.input_points), prompt, 1e-4);
+    expect(fromOnnx(decoder.feeds.input_labels).toArray()).toEqual([[[1n, 0n]]]);
+    expect(decoder.feeds.image_embeddings.dims).toEqual([1, 2]);
+    const best = enlarged.toTensor().index(1);
+    expect(mask.ne(best.gt(0)).and(best.abs().gt(1e-4)).any().item()).toBe(false);
   });
 
-  test('are empty without detections', () => {
-    const masks = recipe('instanceMasks')(zeros([0, 32]), prototypes(), zeros([0, 4]), transform());
-    expect(masks.shape).toEqual([0, height, width]);
+  test('a depth map has the size of the picture', async () => {
+    const [rgb, predicted] = [picture(90, 141), randomFloats([1, 28, 42], 9)];
+    const config = {
+      image_processor_type: 'DPTImageProcessor',
+      size: 28,
+      keep_aspect_ratio: true,
+      ensure_multiple_of: 14,
+    };
+    const session = sessionOf({ predicted_depth: predicted });
+    const { depth, colors } = await recipe('estimateDepth')(session, config, packedRgb(rgb));
+    const [input] = await processors.pixel_values(config, [rgb]);
+    expectWithin(fromOnnx(session.feeds.pixel_values), input, 2e-6);
+    expectWithin(depth, await processors.depth_map(predicted, 141, 90), 1e-4);
+    expect(colors).toEqual(toImageData(depth, { colormap: 'inferno' }));
   });
+
+  test.each([
+    [70, 98], // Both sides lie halfway between two multiples.
+    [301, 449],
+    [9, 20],
+    [700, 530],
+    [30, 2000],
+  ])("Qwen2-VL's patches of %i by %i pixels", async (height, width) => {
+    const rgb = picture(height, width);
+    const limits = { min_pixels: 3136, max_pixels: height === 30 ? 20_000 : 200_704 };
+    const [patches, grid] = await processors.qwen_patches(rgb, limits);
+    const feeds = recipe('qwenPatches')(packedRgb(rgb), limits);
+    expectWithin(feeds.pixel_values, patches, 2e-6);
+    expect(NdArray.of(feeds.image_grid_thw)).toEqual(grid);
+  });
+});
+
+test("a cut-out is Pillow's putalpha", async () => {
+  const [rgb, matte] = [noise(random, [75, 131, 3]), rand([1, 1, 32, 32], { seed: 1 })];
+  const { data } = await recipe('removeBackground')(sessionOf({ alphas: matte }), packedRgb(rgb));
+  const expected = await python('images').cut_out(rgb, matte.index(0, 0));
+  expect(Buffer.from(data).equals(expected.bytes)).toBe(true);
 });
 
 test('a face is aligned as InsightFace does it', async () => {

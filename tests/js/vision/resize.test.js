@@ -74,6 +74,41 @@ describe('resize', () => {
     },
   );
 
+  test.each(['bilinear', 'bicubic'])("%s with alignCorners is PyTorch's", async (filter) => {
+    const random = new Random(`${filter} corners`);
+    const cases = sizes(random).map(([h, w, c, height, width]) => [
+      noise(random, [h, w, c], 'float32'),
+      width,
+      height,
+      filter,
+      true,
+    ]);
+    const results = await oracle.each('resize', cases);
+    cases.forEach(([image, width, height], i) => {
+      const resized = tl.resize(image.toTensor(), { width, height, filter, alignCorners: true });
+      expectWithin(resized, results[i], toleranceOf(filter), [image.shape, width, height]);
+    });
+  });
+
+  test.each([
+    ['uint8', 'opencv-bilinear'],
+    ['float16', 'bicubic'],
+    ['int32', 'opencv-nearest'],
+  ])('%s with %s writes to any view as out, even of the source', (dtype, filter) => {
+    const image = noise(new Random(dtype), [40, 50, 3]).toTensor().astype(dtype);
+    const options = { width: 25, height: 20, filter };
+    const expected = NdArray.of(tl.resize(image, options));
+    const outs = [
+      tl.zeros([20, 25, 3], { dtype }),
+      tl.zeros([3, 25, 20], { dtype }).T,
+      image.index('::-2', '::2'),
+    ];
+    for (const out of outs) {
+      expect(tl.resize(image, { ...options, out })).toBe(out);
+      expect(NdArray.of(out)).toEqual(expected);
+    }
+  });
+
   test('a mean that lies halfway rounds to even', () => {
     const bytes = (rows) => tl.tensor(rows, { dtype: 'uint8' });
     expect(tl.resize(bytes([[0, 1, 1, 2, 2, 3, 254, 255]]), { width: 4, height: 1 }).toArray()).toEqual([
@@ -215,12 +250,14 @@ describe('resizeArgmax', () => {
       ),
       random.int(1, 70),
       random.int(1, 70),
+      i % 3 === 0,
     ]);
     const results = await oracle.each('resized_scores', cases);
-    cases.forEach(([scores, width, height], i) => {
+    cases.forEach(([scores, width, height, alignCorners], i) => {
+      const options = { width, height, alignCorners };
       const [best, lead] = results[i];
       const hwc = scores.toTensor();
-      const labels = tl.resizeArgmax(hwc, { width, height });
+      const labels = tl.resizeArgmax(hwc, options);
       expect([labels.dtype, labels.shape]).toEqual(['int32', [height, width]]);
       const wrong = labels
         .toTypedArray()
@@ -228,10 +265,10 @@ describe('resizeArgmax', () => {
       expect(wrong).toHaveLength(0);
 
       const chw = hwc.transpose([2, 0, 1]).clone();
-      expectWithin(tl.resizeArgmax(chw, { width, height, layout: 'CHW' }), NdArray.of(labels), 0);
+      expectWithin(tl.resizeArgmax(chw, { ...options, layout: 'CHW' }), NdArray.of(labels), 0);
       const twice = NdArray.of(tl.stack([labels, labels]));
-      expectWithin(tl.resizeArgmax(tl.stack([chw, chw]), { width, height, layout: 'NCHW' }), twice, 0);
-      expectWithin(tl.resizeArgmax(tl.stack([hwc, hwc]), { width, height, layout: 'NHWC' }), twice, 0);
+      expectWithin(tl.resizeArgmax(tl.stack([chw, chw]), { ...options, layout: 'NCHW' }), twice, 0);
+      expectWithin(tl.resizeArgmax(tl.stack([hwc, hwc]), { ...options, layout: 'NHWC' }), twice, 0);
     });
   });
 

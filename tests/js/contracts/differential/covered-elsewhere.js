@@ -12,6 +12,8 @@ const FILES = {
   'js/runtime/memory-pressure.test.js': 'configure',
   'js/runtime/threads.test.js': 'setThreads',
   'js/vision/preprocess.test.js': 'preprocess presets fromPixels',
+  'js/vision/preset-from-config.test.js': 'presetFromConfig',
+  'js/vision/instance-masks.test.js': 'instanceMasks',
   'js/vision/resize.test.js': 'resize resizeArgmax',
   'js/vision/image-data.test.js': 'toImageData',
   'browser/pixels.test.js': 'readPixels',
