@@ -1,4 +1,4 @@
-#include "vision/points.h"
+#include "ops/points.h"
 
 #include <cmath>
 
@@ -6,7 +6,7 @@
 #include "ops/copy.h"
 #include "ops/gather.h"
 
-namespace tensorlane::vision {
+namespace tensorlane {
 namespace {
 
 // Products of four coordinates then stay finite.
@@ -38,4 +38,4 @@ Tensor PointList::pick(const std::vector<int32_t>& rows) const {
   return take(given_, indices, 0);
 }
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane

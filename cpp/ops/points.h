@@ -8,7 +8,7 @@
 
 #include "core/tensor.h"
 
-namespace tensorlane::vision {
+namespace tensorlane {
 
 struct Point {
   double x = 0;
@@ -48,4 +48,4 @@ class PointList {
 // An empty array has no last axis, yet plainly stands for no rows of `columns`.
 Tensor with_columns(const Tensor& t, int64_t columns);
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane

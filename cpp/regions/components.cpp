@@ -1,10 +1,10 @@
-#include "vision/components.h"
+#include "regions/components.h"
 
 #include "core/error.h"
-#include "vision/kernels/region_statistics.h"
-#include "vision/mask_runs.h"
+#include "regions/kernels/region_statistics.h"
+#include "regions/mask_runs.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 
 Components connected_components(const Tensor& mask, int64_t connectivity) {
   if (connectivity != 4 && connectivity != 8)
@@ -22,4 +22,4 @@ Components connected_components(const Tensor& mask, int64_t connectivity) {
   return result;
 }
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

@@ -5,7 +5,7 @@
 
 #include "core/tensor.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 
 struct Components {
   int64_t count;
@@ -18,4 +18,4 @@ struct Components {
 // `connectivity` is 4 or 8.
 Components connected_components(const Tensor& mask, int64_t connectivity);
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

@@ -1,14 +1,14 @@
 // A region has one outer border, which passes its first pixel, and a hole has one, which passes the pixel
 // before its first. So the runs say where every border starts, and tracing needs to mark nothing.
 
-#include "vision/contours.h"
+#include "regions/contours.h"
 
 #include <cstring>
 
 #include "core/error.h"
-#include "vision/kernels/trace_border.h"
+#include "regions/kernels/trace_border.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 
 Contours::Contours(const Tensor& mask, bool holes) : mask_(mask, true) {
   const Runs gaps = mask_.gaps();
@@ -46,4 +46,4 @@ Tensor Contours::operator[](size_t index) const {
   return corners;
 }
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "core/tensor.h"
-#include "vision/mask_runs.h"
+#include "regions/mask_runs.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 
 // Each becomes an object in JavaScript, and engines crash on a few times as many.
 inline constexpr size_t kMostContours = 1 << 21;
@@ -32,4 +32,4 @@ class Contours {
   std::vector<Start> starts_;
 };
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

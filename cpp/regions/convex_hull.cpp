@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "vision/kernels/hull.h"
-#include "vision/points.h"
-#include "vision/polygons.h"
+#include "ops/points.h"
+#include "regions/kernels/hull.h"
+#include "regions/polygons.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 namespace {
 
 std::vector<int32_t> hull_rows(const PointList& points) {
@@ -85,4 +85,4 @@ Tensor min_area_rect(const Tensor& points) {
   return corners;
 }
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

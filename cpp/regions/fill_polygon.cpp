@@ -6,12 +6,12 @@
 #include <cstdlib>
 
 #include "core/error.h"
+#include "core/sides.h"
 #include "ops/create.h"
-#include "vision/points.h"
-#include "vision/polygons.h"
-#include "vision/source.h"
+#include "ops/points.h"
+#include "regions/polygons.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 namespace {
 
 constexpr int kFractionBits = 16;
@@ -130,4 +130,4 @@ Tensor fill_polygons(std::span<const Tensor> polygons, int64_t width, int64_t he
   return mask;
 }
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

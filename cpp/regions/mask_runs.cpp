@@ -1,13 +1,13 @@
-#include "vision/mask_runs.h"
+#include "regions/mask_runs.h"
 
 #include <cstring>
 
 #include "core/error.h"
+#include "core/sides.h"
 #include "core/views.h"
 #include "ops/copy.h"
-#include "vision/source.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 namespace {
 
 // A mask that is not dense bytes is converted so many pixels at a time.
@@ -72,4 +72,4 @@ Runs MaskRuns::gaps() const {
   return gaps;
 }
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

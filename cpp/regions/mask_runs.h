@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/tensor.h"
-#include "vision/kernels/runs.h"
+#include "regions/kernels/runs.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 
 // A table of runs with its memory, and the regions that they form.
 struct Runs {
@@ -34,4 +34,4 @@ class MaskRuns {
   Runs runs_;
 };
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

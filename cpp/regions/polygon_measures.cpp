@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "vision/points.h"
-#include "vision/polygons.h"
+#include "ops/points.h"
+#include "regions/polygons.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 
 // The shoelace formula, about the first corner so that a far origin costs no digits.
 double polygon_area(const Tensor& points, bool oriented) {
@@ -24,4 +24,4 @@ double polygon_length(const Tensor& points, bool closed) {
   return length;
 }
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

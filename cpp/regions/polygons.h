@@ -7,7 +7,7 @@
 
 #include "core/tensor.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 
 // With `oriented`, it is negative for a polygon that runs counter-clockwise on a screen.
 double polygon_area(const Tensor& points, bool oriented);
@@ -25,4 +25,4 @@ Tensor simplify_polygon(const Tensor& points, double tolerance, bool closed);
 // bool [height, width]: the outlines, and what an odd number of them enclose. Corners round to whole pixels.
 Tensor fill_polygons(std::span<const Tensor> polygons, int64_t width, int64_t height);
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

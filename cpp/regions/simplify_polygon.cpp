@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "vision/points.h"
-#include "vision/polygons.h"
+#include "ops/points.h"
+#include "regions/polygons.h"
 
-namespace tensorlane::vision {
+namespace tensorlane::regions {
 namespace {
 
 double squared_length(Point p) { return dot(p, p); }
@@ -124,4 +124,4 @@ Tensor simplify_polygon(const Tensor& points, double tolerance, bool closed) {
   return list.pick(simplifier.without_straight_corners(closed));
 }
 
-}  // namespace tensorlane::vision
+}  // namespace tensorlane::regions

@@ -5,8 +5,8 @@
 #include "core/error.h"
 #include "core/views.h"
 #include "ops/copy.h"
+#include "ops/points.h"
 #include "vision/kernels/assignment.h"
-#include "vision/points.h"
 
 namespace tensorlane::vision {
 

@@ -12,9 +12,9 @@
 #include "ops/elementwise.h"
 #include "ops/gather.h"
 #include "ops/pieces.h"
+#include "ops/points.h"
 #include "ops/sort.h"
 #include "vision/kernels/rotated_boxes.h"
-#include "vision/points.h"
 
 namespace tensorlane::vision {
 namespace {

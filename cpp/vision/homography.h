@@ -5,7 +5,7 @@
 #include <array>
 
 #include "core/tensor.h"
-#include "vision/points.h"
+#include "ops/points.h"
 
 namespace tensorlane::vision {
 

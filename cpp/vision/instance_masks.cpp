@@ -7,7 +7,7 @@
 #include "core/views.h"
 #include "ops/copy.h"
 #include "ops/matmul.h"
-#include "vision/points.h"
+#include "ops/points.h"
 #include "vision/resample.h"
 
 namespace tensorlane::vision {

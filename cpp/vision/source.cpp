@@ -45,12 +45,6 @@ bool plane_overlaps(const Raster& plane, const Shape& shape, DType dtype, const 
 
 }  // namespace
 
-int checked_side(std::string_view name, int64_t side) {
-  if (side < 1) fail(ErrorCode::InvalidArgument, "{} must be at least 1, got {}", name, side);
-  if (side > kMaxSide) fail(ErrorCode::Limit, "{} is {}, past the limit of {}", name, side, kMaxSide);
-  return static_cast<int>(side);
-}
-
 Rect Rect::of(const PixelRegion& region) {
   return {static_cast<double>(region.x), static_cast<double>(region.y), static_cast<double>(region.width),
           static_cast<double>(region.height)};

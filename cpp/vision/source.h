@@ -8,16 +8,11 @@
 #include <optional>
 #include <string_view>
 
+#include "core/sides.h"
 #include "core/tensor.h"
 #include "vision/kernels/pixel_words.h"
 
 namespace tensorlane::vision {
-
-// Positions on a longer axis are not exact in float32, in which the filters find them.
-inline constexpr int64_t kMaxSide = 1 << 24;
-
-// Refuses what is not from 1 to kMaxSide.
-int checked_side(std::string_view name, int64_t side);
 
 struct PixelRegion {
   int64_t x;

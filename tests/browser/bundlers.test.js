@@ -37,15 +37,16 @@ const EVERY_METHOD = JSON.stringify([6, Object.getOwnPropertyNames(Tensor.protot
 
 const DILATED = '[[1,1,1,0]]';
 
+const PARTS = readdirSync(`${ROOT}/js/src/generated`)
+  .filter((name) => name.endsWith('.wasm'))
+  .map((name) => name.replace('.wasm', ''));
+
 /** The wasm modules that a bundle holds, by the lengths that it states, and whether it has the inflater. */
 function contentsOf(file) {
   const text = readFileSync(project.path(file), 'utf8');
   const holds = (part) =>
     new RegExp(`\\b${readFileSync(`${ROOT}/js/src/generated/${part}.wasm`).length}\\b`).test(text);
-  return [
-    ...['core', 'vision', 'io'].filter(holds),
-    ...(text.includes('invalid distance') ? ['inflate'] : []),
-  ];
+  return [...PARTS.filter(holds), ...(text.includes('invalid distance') ? ['inflate'] : [])];
 }
 
 const viteScriptOf = (app) => `${app}/dist/assets/${readdirSync(project.path(app, 'dist/assets'))[0]}`;
@@ -57,7 +58,7 @@ const runBundle = (file, type) =>
   );
 
 test('the package itself holds every part', () => {
-  expect(contentsOf('node_modules/tensorlane/dist/index.mjs')).toEqual(['core', 'vision', 'io', 'inflate']);
+  expect(contentsOf('node_modules/tensorlane/dist/index.mjs')).toEqual([...PARTS, 'inflate']);
 });
 
 describe('Vite, under a sub-path', () => {

@@ -13,17 +13,19 @@
 #include "ops/element.h"
 #include "ops/equality.h"
 #include "ops/reduce.h"
+#include "regions/components.h"
+#include "regions/contours.h"
+#include "regions/polygons.h"
 #include "vision/assignment.h"
 #include "vision/boxes.h"
-#include "vision/components.h"
-#include "vision/contours.h"
 #include "vision/filters.h"
-#include "vision/polygons.h"
 #include "vision/preprocess.h"
 #include "vision/warp.h"
 
 namespace tensorlane::vision {
 namespace {
+
+using namespace regions;
 
 constexpr std::array kFilters = {Filter::Nearest, Filter::Bilinear, Filter::Bicubic};
 constexpr std::array kBorders = {Border::Constant, Border::Edge, Border::Reflect};

@@ -1,11 +1,11 @@
-#include "vision/polygons.h"
+#include "regions/polygons.h"
 
 #include "bindings/call.h"
 
 namespace tensorlane::bindings {
 namespace {
 
-using namespace vision;
+using namespace regions;
 
 Tensor points_in(const Call& call) { return call.arg(0, "points").tensor_or_numbers(); }
 

@@ -1,11 +1,11 @@
 #include "bindings/call.h"
-#include "vision/components.h"
-#include "vision/contours.h"
+#include "regions/components.h"
+#include "regions/contours.h"
 
 namespace tensorlane::bindings {
 namespace {
 
-using namespace vision;
+using namespace regions;
 
 void bind_connected_components(Call& call) {
   const Tensor mask = call.arg(0, "the mask").tensor();

@@ -1,4 +1,4 @@
-#include "vision/kernels/hull.h"
+#include "regions/kernels/hull.h"
 
 #include <algorithm>
 #include <array>

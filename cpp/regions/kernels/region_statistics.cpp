@@ -1,4 +1,4 @@
-#include "vision/kernels/region_statistics.h"
+#include "regions/kernels/region_statistics.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "vision/kernels/runs.h"
+#include "regions/kernels/runs.h"
 
 namespace tensorlane::kernels {
 

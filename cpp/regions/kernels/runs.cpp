@@ -1,4 +1,4 @@
-#include "vision/kernels/runs.h"
+#include "regions/kernels/runs.h"
 
 #include "kernels/simd/simd.h"
 #include "kernels/threads/parallel.h"

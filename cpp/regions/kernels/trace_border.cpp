@@ -1,4 +1,4 @@
-#include "vision/kernels/trace_border.h"
+#include "regions/kernels/trace_border.h"
 
 #include <bit>
 

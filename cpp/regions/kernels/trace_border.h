@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "vision/kernels/runs.h"
+#include "regions/kernels/runs.h"
 
 namespace tensorlane::kernels {
 

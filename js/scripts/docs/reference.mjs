@@ -20,7 +20,7 @@ const SECTIONS = Object.entries({
   'Joining, gathering and padding': /^tensor\/methods\/rearrange$/,
   'Boxes and labels': /^(vision\/(boxes|assignment)|tensor\/labels)$/,
   Warps: /^vision\/warp$/,
-  'Regions and polygons': /^vision\/(regions|polygons)$/,
+  'Regions and polygons': /^regions\/|^tensor\/points$/,
   'Blurs and morphology': /^vision\/filters$/,
   Images: /^vision\//,
   Files: /^(io|files)\//,

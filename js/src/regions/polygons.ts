@@ -1,15 +1,6 @@
 import { call } from './call.js';
-import type { DType } from '../runtime/dtypes.js';
 import type { Tensor } from '../runtime/handle.js';
-
-/** A list of points `(x, y)`: a tensor of shape `[n, 2]`, or arrays such as `[[0, 0], [4, 3]]`. */
-export type Points = Tensor | readonly ArrayLike<number>[];
-
-/** Plain arrays of numbers, nested to any depth. */
-export type NestedNumbers = readonly (number | NestedNumbers)[];
-
-/** The dtype of points. Plain arrays count as float64, which holds every JavaScript number. */
-export type DTypeOfPoints<P> = P extends Tensor<infer D extends DType> ? D : 'float64';
+import type { DTypeOfPoints, Points } from '../tensor/points.js';
 
 /** The points that are corners of the smallest convex polygon around them all, clockwise on the screen. */
 export function convexHull<P extends Points>(points: P): Tensor<DTypeOfPoints<P>> {

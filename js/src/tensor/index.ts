@@ -36,4 +36,5 @@ export {
 export type { ReduceOptions, SumOf, VarianceOptions } from './methods/reduce.js';
 export type { SortOptions, TopK, TopKOptions } from './methods/sort.js';
 export type { Axes, IndexSpec } from './methods/views.js';
+export type * from './points.js';
 export type * from './storage-options.js';

@@ -3,13 +3,11 @@ export * from './boxes.js';
 export * from './filters.js';
 export * from './image-data.js';
 export * from './instance-masks.js';
-export * from './polygons.js';
 export * from './preprocess.js';
 export * from './preset-from-config.js';
 export * from './presets.js';
 export * from './read-pixels.js';
 export * from './reframe.js';
-export * from './regions.js';
 export * from './resize.js';
 export {
   fromPixels,

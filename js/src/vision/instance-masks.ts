@@ -1,7 +1,7 @@
 import { call, readOnce } from './call.js';
 import { defineDisposal, type Freeable } from '../runtime/disposal.js';
 import type { Tensor } from '../runtime/handle.js';
-import type { NestedNumbers } from './polygons.js';
+import type { NestedNumbers } from '../tensor/points.js';
 import type { Transform } from './transform.js';
 
 /** Options of {@link instanceMasks}. */

@@ -1,7 +1,7 @@
 import type { DType, FloatOf } from '../runtime/dtypes.js';
 import { call } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
-import type { NestedNumbers } from './polygons.js';
+import type { NestedNumbers } from '../tensor/points.js';
 
 /** A rectangle in pixels. Only a crop may be fractional. */
 export interface PixelRegion {

@@ -1,7 +1,7 @@
 import { call } from './call.js';
 import type { DType, FloatOf, Scalar } from '../runtime/dtypes.js';
 import type { Tensor } from '../runtime/handle.js';
-import type { DTypeOfPoints, NestedNumbers, Points } from './polygons.js';
+import type { DTypeOfPoints, NestedNumbers, Points } from '../tensor/points.js';
 import type { PerChannel } from './preprocess.js';
 import type { ImageLayout } from './resize.js';
 

@@ -3,7 +3,7 @@ const { NdArray, opencvPython } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
 const { expectRefusal } = require('../support/refusal.js');
 const { expectSameBits } = require('../support/same-bits.js');
-const { expectWithin, inAnyView } = require('./images.js');
+const { expectWithin, inAnyView } = require('../vision/images.js');
 
 const {
   convexHull,

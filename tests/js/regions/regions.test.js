@@ -4,7 +4,7 @@ const { Random } = require('../../reference/random.js');
 const { inNewProcess } = require('../support/new-process.js');
 const { expectRefusal } = require('../support/refusal.js');
 const { expectSameBits } = require('../support/same-bits.js');
-const { expectWithin, inAnyView } = require('./images.js');
+const { expectWithin, inAnyView } = require('../vision/images.js');
 
 const oracle = opencvPython('shapes');
 

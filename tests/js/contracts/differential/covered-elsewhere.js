@@ -21,8 +21,8 @@ const FILES = {
   'js/vision/boxes.test.js': 'convertBoxes boxIou nms',
   'js/vision/warp.test.js': 'warp gridSample',
   'js/vision/matrices.test.js': 'estimateTransform rotationMatrix transformPoints',
-  'js/vision/regions.test.js': 'connectedComponents findContours',
-  'js/vision/polygons.test.js':
+  'js/regions/regions.test.js': 'connectedComponents findContours',
+  'js/regions/polygons.test.js':
     'convexHull minAreaRect polygonArea polygonLength simplifyPolygon fillPolygon',
   'js/vision/filters.test.js': 'gaussianBlur boxBlur dilate erode',
   'js/vision/assignment.test.js': 'linearSumAssignment',

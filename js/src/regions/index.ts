@@ -1,0 +1,2 @@
+export * from './polygons.js';
+export * from './regions.js';
