@@ -8,6 +8,7 @@
 #include "vision/kernels/filter_columns.h"
 #include "vision/kernels/filter_fixed_point.h"
 #include "vision/kernels/filter_opencv.h"
+#include "vision/kernels/sample_pixels.h"
 #include "vision/resample_plan.h"
 #include "vision/row_reader.h"
 
@@ -45,6 +46,7 @@ class RowMaker {
     const ResamplePlan& plan = plan_;
     target_ = plan.writer.target().at(item, 0, y);
     if (plan.route == Route::Copy) return store_words(read(item, plan.rows.taps.first[y])[0]);
+    if (plan.route == Route::Pick) return store_words(picked_row(item, plan.rows.taps.first[y]));
     if (plan.route == Route::OpenCv) {
       filter_as_opencv(item, y);
       if (plan.stores_words) return store_words(ring_.data());
@@ -83,6 +85,12 @@ class RowMaker {
     std::array<uint8_t, 4> order{};
     for (int channel = 0; channel < plan_.results; ++channel) order[channel] = plan_.rule(channel).source;
     kernels::pixels_from_words(target_, words, plan_.width, plan_.results, order);
+  }
+
+  const std::byte* picked_row(int64_t item, int y) {
+    if (!hold(item, y))
+      kernels::gather_samples(ring_.data(), 4, {read(item, y)[0], plan_.lanes.offsets, plan_.width}, 4);
+    return ring_.data();
   }
 
   // This route keeps no rows, so the ring takes its words: a row of them for each four channels.

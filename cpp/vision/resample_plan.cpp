@@ -36,6 +36,7 @@ bool has_opencv_integers(const ResamplePlan& plan) {
 Route choose_route(const ResamplePlan& plan, bool keeps_size) {
   const bool reads_colors = plan.source.dtype == DType::UInt8 && !plan.resampling.to_gray;
   if (reads_colors && keeps_size && plan.stores_words) return Route::Copy;
+  if (reads_colors && is_nearest(plan.resampling.filter) && plan.stores_words) return Route::Pick;
   if (has_opencv_integers(plan)) return Route::OpenCv;
   if (!reads_colors) return Route::Ring;
   if (plan.channels != 3 || plan.results != 3 || plan.arithmetic != Arithmetic::Float) return Route::Ring;

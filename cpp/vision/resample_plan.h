@@ -9,7 +9,7 @@ namespace tensorlane::vision {
 
 // The ring serves every case but OpenCV's bilinear filter on bytes. The rest are shorter ways to the same
 // bits.
-enum class Route : uint8_t { Ring, OpenCv, OneByOne, TwoByTwo, Copy };
+enum class Route : uint8_t { Ring, OpenCv, OneByOne, TwoByTwo, Copy, Pick };
 
 struct ResamplePlan {
   ResamplePlan(const Source& whole, const Resampling& how, const kernels::AxisResize& across,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/simd/opaque.h"
 #include "kernels/simd/simd.h"
 
 namespace tensorlane::kernels {
@@ -9,9 +10,17 @@ namespace {
 
 using namespace simd;
 
-// Past the end, the last value is repeated.
-TL_INLINE F64 pair_at(const double* values, size_t i, size_t count) {
-  return i + 1 < count ? load<F64>(values + i) : splat<F64>(values[count - 1]);
+// Calls `use(at, first pair, second pair)` on each four values. Past the end, the last is repeated.
+template <class Use>
+TL_INLINE void for_each_four(const double* values, size_t count, Use use) {
+  std::array<double, 4> last{};
+  const size_t whole = count / 4 * 4;
+  for (size_t i = 0; i < 4 && whole < count; ++i) last[i] = values[std::min(whole + i, count - 1)];
+#pragma GCC unroll 1
+  for (size_t at = 0; at < count; at += 4) {
+    const double* four = at < whole ? values + at : last.data();
+    use(at, load<F64>(four), load<F64>(four + 2));
+  }
 }
 
 }  // namespace
@@ -33,35 +42,42 @@ void expand_to_rgba(uint8_t* rgba, const uint8_t* pixels, size_t count, size_t c
 void widen_to_finite(std::array<double, 2>& range, const double* values, size_t count) {
   F64 low = splat<F64>(range[0]);
   F64 high = splat<F64>(range[1]);
-#pragma GCC unroll 2
-  for (size_t i = 0; i < count; i += 2) {
-    const F64 pair = pair_at(values, i, count);
+  const F64 zero = splat<F64>(opaque(0));
+  for_each_four(values, count, [&](size_t /*at*/, F64 first, F64 second) {
     // An infinity becomes a NaN, which min() and max() pass over.
-    const F64 finite = pair + pair * 0;
-    low = min(low, finite);
-    high = max(high, finite);
-  }
+    first += first * zero;
+    second += second * zero;
+    low = min(min(low, first), second);
+    high = max(max(high, first), second);
+  });
   range = {std::min(low[0], low[1]), std::max(high[0], high[1])};
 }
 
 void find_levels(int32_t* levels, const double* values, size_t count, std::array<double, 2> range) {
   // In halves, whose difference cannot overflow.
-  const double low = range[0] / 2;
-  const double span = range[1] / 2 - low;
-  const auto floors = [&](size_t i) { return floor((pair_at(values, i, count) * 0.5 - low) / span * 256); };
-#pragma GCC unroll 1
-  for (size_t i = 0; i < count; i += 4) {
-    const F32 clamped = min(max(demote(floors(i), floors(i + 2)), F32{}), splat<F32>(255));
-    store(levels + i, to_int(min(splat<F32>(kLevelOfNan), clamped)));
-  }
+  const F64 half = splat<F64>(0.5 * opaque(1));
+  const F64 low = range[0] * half;
+  const F64 span = range[1] * half - low;
+  const F64 parts = splat<F64>(opaque(256));
+  const F32 bottom = splat<F32>(static_cast<float>(opaque(0)));
+  const F32 top = splat<F32>(static_cast<float>(opaque(255)));
+  const F32 for_nan = splat<F32>(static_cast<float>(opaque(kLevelOfNan)));
+  const auto floors = [&](F64 pair) { return floor((pair * half - low) / span * parts); };
+  for_each_four(values, count, [&](size_t at, F64 first, F64 second) {
+    store(levels + at, to_int(min(for_nan, min(max(demote(floors(first), floors(second)), bottom), top))));
+  });
 }
 
 void pack_levels(uint8_t* rgba, const int32_t* levels, size_t count, size_t channels) {
+  // Of three channels, the fourth lane is the next pixel's.
+  const I32 kept = {-1, -1, -1, channels == 4 ? -1 : 0};
+  const uint32_t alpha = channels == 4 ? 0 : 0xFF000000;
+  const I32 for_nan = splat<I32>(opaque(kLevelOfNan));
 #pragma GCC unroll 1
   for (size_t i = 0; i < count; ++i, levels += channels) {
-    const I32 pixel = {levels[0], levels[1], levels[2], channels == 4 ? levels[3] : 255};
+    const I32 pixel = load<I32>(levels) & kept;
     const I16 shorts = narrow<I16>(pixel, pixel);
-    store<uint32_t>(rgba + 4 * i, any(pixel == kLevelOfNan) ? 0 : as<U32>(narrow<U8>(shorts, shorts))[0]);
+    store<uint32_t>(rgba + 4 * i, any(pixel & for_nan) ? 0 : as<U32>(narrow<U8>(shorts, shorts))[0] | alpha);
   }
 }
 

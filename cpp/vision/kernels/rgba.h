@@ -17,7 +17,8 @@ void widen_to_finite(std::array<double, 2>& range, const double* values, size_t 
 inline constexpr int32_t kLevelOfNan = 256;
 void find_levels(int32_t* levels, const double* values, size_t count, std::array<double, 2> range);
 
-// The levels of dense pixels of 3 or 4 channels as RGBA. A NaN makes its pixel transparent black.
+// The levels of dense pixels of 3 or 4 channels as RGBA. A NaN makes its pixel transparent black. It may read
+// one level more.
 void pack_levels(uint8_t* rgba, const int32_t* levels, size_t count, size_t channels);
 
 // Whether two runs of pixels have the same alpha, and times that the same colours, to within what a canvas
