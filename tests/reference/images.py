@@ -26,6 +26,11 @@ def resize(hwc, width, height, filter, align_corners=None):
     return F.interpolate(nchw, (height, width), mode=filter, align_corners=align_corners)[0].permute(1, 2, 0).numpy()
 
 
+def antialiased(hwc, width, height, mode):
+    nchw = torch.from_numpy(hwc.transpose(2, 0, 1)[None].copy())
+    return F.interpolate(nchw, (height, width), mode=mode, antialias=True)[0].permute(1, 2, 0).numpy()
+
+
 def resized_size(width, height, options):
     wanted = options.get("width"), options.get("height")
     ratios = [side / own for side, own in zip(wanted, (width, height)) if side]

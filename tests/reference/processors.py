@@ -34,6 +34,19 @@ def pixel_values(config, images):
     return [np.float32(processor(Image.fromarray(rgb))["pixel_values"][0])[None] for rgb in images]
 
 
+def each_or_none(cases):
+    """The pixel values for each config and image, unless transformers refuses them."""
+
+    def attempt(config, rgb):
+        try:
+            return pixel_values(config, [rgb])[0]
+        # One of their messages for a size of the wrong kind fails with an AttributeError.
+        except (ValueError, AttributeError):
+            return None
+
+    return [attempt(*case) for case in cases]
+
+
 def shapes(config, sizes):
     """The height and width that each size is resized to, without padding. It is None where that is nothing."""
     processor = load({**config, "do_pad": False, "do_normalize": False, "do_rescale": False, "resample": 0})

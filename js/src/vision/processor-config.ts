@@ -27,10 +27,11 @@ export const isRecord = (value: unknown): value is Settings => tagOf(value) === 
 
 const isSide = (value: unknown): value is number => Number.isInteger(value) && (value as number) > 0;
 const isFiniteNumber = (value: unknown): value is number => Number.isFinite(value);
+const isPlain = (value: unknown): boolean => value === null || ['number', 'string'].includes(typeof value);
 const isPresent = ([, value]: [string, unknown]): boolean => value !== null && value !== undefined;
 
 /**
- * A file's settings over the defaults of its processor. As in transformers, null stands for the default.
+ * A file's settings over the defaults of its processor. As in transformers, null turns a setting off.
  * @internal
  */
 export class ProcessorConfig {
@@ -39,11 +40,14 @@ export class ProcessorConfig {
 
   constructor(processor: string, defaults: Settings, given: Settings) {
     this.processor = processor;
-    this.#settings = { ...defaults, ...Object.fromEntries(Object.entries(given).filter(isPresent)) };
+    this.#settings = {
+      ...defaults,
+      ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+    };
   }
 
   has(key: string): boolean {
-    return this.#settings[key] !== undefined;
+    return isPresent([key, this.#settings[key]]);
   }
 
   isNumber(key: string): boolean {
@@ -72,7 +76,7 @@ export class ProcessorConfig {
   /** A list has an entry for each channel, and a number stands for three. */
   perChannel(key: string): number[] {
     const value = this.#settings[key];
-    const values: unknown[] = Array.isArray(value) ? [...(value as unknown[])] : [value, value, value];
+    const values: unknown[] = Array.isArray(value) ? Array.from(value.slice(0, 4)) : [value, value, value];
     if (!values.every(isFiniteNumber)) return this.#malformed(key, 'a number or a list of numbers');
     return values.length === 1 || values.length === 3
       ? values
@@ -110,6 +114,7 @@ export class ProcessorConfig {
 
   #shown(key: string): string {
     const value = this.#settings[key];
-    return isRecord(value) || Array.isArray(value) ? JSON.stringify(value) : shown(value);
+    const isShort = isRecord(value) || (Array.isArray(value) && value.length < 8);
+    return isShort && Object.values(value).every(isPlain) ? JSON.stringify(value) : shown(value);
   }
 }

@@ -64,7 +64,8 @@ const resized = (config: ProcessorConfig, ...forms: string[]): Placing =>
   config.flag('do_resize') ? resizing(config, sizeOf(config), ...forms) : {};
 
 const anyResize = (config: ProcessorConfig): Placing => resized(config, EXACT, SHORT, CAPPED, INSIDE);
-const plain: Processor['place'] = (config) => padded(config, centreCropped(config, anyResize(config)));
+const unpadded: Processor['place'] = (config) => centreCropped(config, anyResize(config));
+const plain: Processor['place'] = (config) => padded(config, unpadded(config));
 const sam: Processor['place'] = (config) =>
   padded(config, centreCropped(config, resized(config, 'longest_edge')));
 const rtDetr: Processor['place'] = (config) => padded(config, resized(config, EXACT, CAPPED, INSIDE));
@@ -74,7 +75,14 @@ const clip: Processor['place'] = (config) =>
     ? config.unsupported('use_square_size', 'give size a height and a width instead')
     : plain(config);
 
+const owlVit: Processor['place'] = (config) =>
+  config.has('rescale') && config.flag('rescale') !== config.flag('do_rescale')
+    ? config.unsupported('rescale', 'call it do_rescale')
+    : plain(config);
+
 const detr: Processor['place'] = (config) => {
+  if (config.has('pad_size') && !config.flag('pad_and_return_pixel_mask'))
+    config.unsupported('pad_and_return_pixel_mask', 'call it do_pad');
   if (!config.flag('do_resize')) return padded(config, {});
   const size = config.size('size', false);
   // An old file has two numbers.
@@ -124,9 +132,11 @@ export function knownProcessors(): Map<string, Processor> {
     size: { shortest_edge: 800, longest_edge: 1333 },
     max_size: 1333,
     do_pad: true,
+    pad_and_return_pixel_mask: true,
   };
   const mobileNet = { ...halves, ...byShortSide, ...crop, size: 256 };
   const rows: [string, Processor['place'], Settings][] = [
+    ['Beit', unpadded, { ...halves, resample: BICUBIC, size: 224, crop_size: 224 }],
     ['Bit', plain, likeClip],
     ['Blip', plain, { ...openAi, resample: BICUBIC, size: 384 }],
     ['ChineseCLIP', plain, likeClip],
@@ -139,6 +149,8 @@ export function knownProcessors(): Map<string, Processor> {
     ['DPT', dpt, { ...halves, resample: BICUBIC, size: 384, ensure_multiple_of: 1 }],
     ['GroundingDino', detr, likeDetr],
     ['MobileNetV1', plain, mobileNet],
+    ['MobileNetV2', unpadded, mobileNet],
+    ['OwlViT', owlVit, { ...openAi, resample: BICUBIC, size: 768, crop_size: 768 }],
     ['RTDetr', rtDetr, { ...imageNet, ...byShortSide, size: [640, 640], do_normalize: false }],
     ['Sam', sam, { ...imageNet, size: { longest_edge: 1024 }, do_pad: true, pad_size: 1024 }],
     ['Segformer', anyResize, { ...imageNet, size: 512 }],

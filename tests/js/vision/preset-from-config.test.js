@@ -6,18 +6,24 @@ const { expectWithin, noise, packedRgb } = require('./images.js');
 
 const oracle = processorsPython('processors');
 
+const FAMILIES = [
+  'Beit Bit Blip ChineseCLIP CLIP ConditionalDetr ConvNext DeformableDetr DeiT Detr DPT GroundingDino',
+  'MobileNetV1 MobileNetV2 OwlViT RTDetr Sam Segformer Siglip ViT',
+].flatMap((names) => names.split(' '));
 const IMAGENET = { image_mean: [0.485, 0.456, 0.406], image_std: [0.229, 0.224, 0.225] };
 const named = (family, settings) => ({ image_processor_type: `${family}ImageProcessor`, ...settings });
 const old = (family, settings) => ({ feature_extractor_type: `${family}FeatureExtractor`, ...settings });
 const square = (side) => ({ height: side, width: side });
+
+/** Without a rescaling the values are 255 times as large, and so is their rounding. */
+const toleranceFor = (config) => ({ do_rescale: true, ...config }).do_rescale ? 2e-6 : 255 * 2e-6;
 
 async function compare(config, shapes) {
   const random = new Random(JSON.stringify(config));
   const images = shapes.map((shape) => noise(random, [...shape, 3]));
   const results = await oracle.pixel_values(config, images);
   const preset = presetFromConfig(config);
-  // Without a rescaling the values are 255 times as large, and so is their rounding.
-  const tolerance = config.do_rescale === false ? 255 * 2e-6 : 2e-6;
+  const tolerance = toleranceFor(config);
   images.forEach((image, i) =>
     scope(() =>
       expectWithin(preprocess(packedRgb(image), preset).tensor, results[i], tolerance, [image.shape, preset]),
@@ -32,11 +38,7 @@ const LANDSCAPE_AND_PORTRAIT = [
 const SHAPES = [...LANDSCAPE_AND_PORTRAIT, [1, 1], [3, 2], [64, 64], [17, 99], [121, 23]];
 
 describe('preprocess gives the pixel_values of transformers', () => {
-  test.each(
-    'Bit Blip ChineseCLIP CLIP ConditionalDetr ConvNext DeformableDetr DeiT Detr DPT GroundingDino MobileNetV1 RTDetr Sam Segformer Siglip ViT'.split(
-      ' ',
-    ),
-  )('for the defaults of %s, whether the file spells them out or not', async (family) => {
+  test.each(FAMILIES)('for the defaults of %s, whether the file spells them out or not', async (family) => {
     await compare(named(family), [[61, 97]]);
     expect(presetFromConfig(await oracle.saved(family))).toEqual(presetFromConfig(named(family)));
   });
@@ -140,6 +142,60 @@ test.each(
   expect(sizes.map((size) => [size, shapeOf(size)])).toEqual(sizes.map((size, i) => [size, expected[i]]));
 });
 
+test('any mix of settings is either refused or reproduced', async () => {
+  const random = new Random('settings');
+  const side = () => random.int(8, 40);
+  const rectangle = () => random.pick([side(), { height: side(), width: side() }]);
+  const flags = 'do_resize do_center_crop do_pad do_rescale do_normalize default_to_square keep_aspect_ratio';
+  const makers = {
+    ...Object.fromEntries(flags.split(' ').map((key) => [key, () => random.pick([true, true, false, null])])),
+    resample: () => random.int(0, 3),
+    max_size: () => random.pick([side(), 60, null]),
+    crop_pct: () => random.float(0.7, 1),
+    ensure_multiple_of: () => random.int(1, 8),
+    size_divisor: () => random.int(1, 8),
+    image_mean: () => random.pick([0.4, [0.1, 0.2, 0.3]]),
+    pad_and_return_pixel_mask: () => random.chance(),
+  };
+  const cases = Array.from({ length: 1500 }, () => {
+    const sizes = [
+      rectangle(),
+      rectangle(),
+      { shortest_edge: side() },
+      { longest_edge: side() },
+      { shortest_edge: side(), longest_edge: side() },
+      { max_height: side(), max_width: side() },
+    ];
+    const others = Object.entries(makers).flatMap(([key, make]) =>
+      random.chance(0.3) ? [[key, make()]] : [],
+    );
+    const settings = {
+      size: random.pick(sizes),
+      crop_size: random.int(4, 20),
+      pad_size: random.pick([null, 48, rectangle()]),
+    };
+    const config = named(random.pick(FAMILIES), { ...settings, ...Object.fromEntries(others) });
+    return [config, noise(random, [random.int(5, 45), random.int(5, 45), 3])];
+  });
+  const presetOf = (config) => {
+    try {
+      return presetFromConfig(config);
+    } catch (error) {
+      expect(error.name).toBe('TensorError');
+      return undefined;
+    }
+  };
+  // Without a pad_size of its own, Segment Anything pads to a million pixels.
+  const taken = cases.filter(([config]) => presetOf(config) && !(presetOf(config).cropOrPad?.width > 48));
+  const results = await oracle.each_or_none(taken);
+  taken.forEach(([config, image], i) => {
+    if (!results[i]) return;
+    const { tensor } = preprocess(packedRgb(image), presetOf(config));
+    expectWithin(tensor, results[i], toleranceFor(config), [image.shape, config]);
+  });
+  expect(results.filter(Boolean).length).toBeGreaterThan(500);
+});
+
 test("transformers floors a crop's offset, where presets.clip rounds it as torchvision does", () => {
   const offsetOf = (preset) => preprocess(zeros([300, 449]), preset).transform.picture.x;
   expect([offsetOf(presetFromConfig(named('CLIP'))), offsetOf(presets.clip)]).toEqual([-55, -56]);
@@ -152,7 +208,11 @@ test('a preset is frozen data that survives JSON', () => {
 });
 
 test.each([
-  [named('Qwen2VL'), 'unsupported', 'Qwen2VLImageProcessor cannot be reproduced; these processors can: Bit,'],
+  [
+    named('Qwen2VL'),
+    'unsupported',
+    'Qwen2VLImageProcessor cannot be reproduced; these processors can: Beit,',
+  ],
   [old('Whisper'), 'unsupported', 'WhisperFeatureExtractor cannot be reproduced'],
   [named('constructor'), 'unsupported', 'constructorImageProcessor cannot be reproduced'],
   [named('ViT', { resample: 4 }), 'unsupported', 'resample of 4 cannot be reproduced for ViTImageProcessor'],

@@ -90,6 +90,23 @@ describe('resize', () => {
     });
   });
 
+  test.each(['bilinear', 'bicubic'])("Pillow's %s on floats is PyTorch's with antialias", async (mode) => {
+    const random = new Random(`${mode} antialias`);
+    const side = () => random.int(2, 67);
+    const cases = Array.from({ length: 40 }, () => [
+      noise(random, [side(), side(), 3], 'float32'),
+      side(),
+      side(),
+      mode,
+    ]);
+    const results = await oracle.each('antialiased', cases);
+    cases.forEach(([image, width, height], i) => {
+      const resized = tl.resize(image.toTensor(), { width, height, filter: `pillow-${mode}` });
+      // PyTorch's positions are float32, so off by up to 4e-6 of a pixel, across which noise changes by up to 255.
+      expectWithin(resized, results[i], 3e-3, [image.shape, width, height]);
+    });
+  });
+
   test.each([
     ['uint8', 'opencv-bilinear'],
     ['float16', 'bicubic'],
