@@ -195,7 +195,7 @@ TEST_F(Image, InstanceMasksStayInsideTheirPrototypes) {
       const PixelRegion region = masks.region(row);
       const Tensor mask = masks.mask(row);
       ASSERT_EQ(mask.shape(), (Shape{region.height, region.width}));
-      for (const uint8_t value : std::span(mask.data<uint8_t>(), mask.size())) ASSERT_LE(value, 1);
+      for (const std::byte value : std::span(mask.bytes(), mask.size())) ASSERT_LE(value, std::byte{1});
     }
   }
 }

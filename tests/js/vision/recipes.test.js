@@ -6,7 +6,6 @@ const {
   full,
   gaussianBlur,
   preprocess,
-  presets,
   rand,
   rotationMatrix,
   tensor,
