@@ -148,9 +148,10 @@ Record Call::give_record() {
   return {*this, results.size() - 1};
 }
 
-Call& Record::operator[](std::string_view key) const {
+Call& Record::operator[](Key key) const {
   ++results[count_slot_];
-  call_.give_string(key);
+  results.push_back(static_cast<Slot>(reinterpret_cast<uintptr_t>(key.text.data())));
+  results.push_back(static_cast<Slot>(key.text.size()));
   return call_;
 }
 

@@ -16,8 +16,14 @@ class Call;
 // An object that a call is giving. `record["size"].give(size)` adds an entry.
 class Record {
  public:
+  // A literal, so that JavaScript can know it again by its address.
+  struct Key {
+    consteval Key(const char* literal) : text(literal) {}
+    std::string_view text;
+  };
+
   Record(Call& call, size_t count_slot) : call_(call), count_slot_(count_slot) {}
-  Call& operator[](std::string_view key) const;
+  Call& operator[](Key key) const;
 
  private:
   Call& call_;

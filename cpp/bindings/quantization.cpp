@@ -51,7 +51,7 @@ void give_quantization(Call& call, const Quantization* quantization) {
   if (quantization == nullptr) return call.give_undefined();
   const auto& [scales, zero_points, axis] = *quantization;
   const Record record = call.give_record();
-  const auto give_each = [&](std::string_view key, const auto& values) {
+  const auto give_each = [&](Record::Key key, const auto& values) {
     Call& entry = record[key];
     if (axis) entry.give_list(values.size());
     for (const auto value : values) entry.give(static_cast<double>(value));

@@ -79,10 +79,10 @@ void bind_info_fields(Call& call) {
   const Attributes& attributes = attributes_of(info);
   const bool is_known = !is_dynamic(info.shape);
   const Record fields = call.give_record();
-  const auto number = [&](std::string_view key, int64_t value, bool exists) {
+  const auto number = [&](Record::Key key, int64_t value, bool exists) {
     exists ? fields[key].give_number(value) : fields[key].give_undefined();
   };
-  const auto text = [&](std::string_view key, std::string_view value) {
+  const auto text = [&](Record::Key key, std::string_view value) {
     value.empty() ? fields[key].give_undefined() : fields[key].give_string(value);
   };
   text("pixelFormat", attributes.pixel_format != nullptr ? attributes.pixel_format->name : "");

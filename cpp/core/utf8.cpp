@@ -39,6 +39,10 @@ std::optional<size_t> utf8_to_utf32(char32_t* to, std::string_view text) {
   size_t count = 0;
   for (size_t at = 0; at < text.size(); ++count) {
     const auto first = static_cast<uint8_t>(text[at]);
+    if (first < 0x80 && to == nullptr) {
+      ++at;
+      continue;
+    }
     const int ones = std::countl_one(first);
     const auto length = static_cast<size_t>(std::max(ones, 1));
     if (ones == 1 || length > text.size() - at) return std::nullopt;

@@ -70,7 +70,7 @@ class KeyCodec {
       return floats ? float_rule(v, flip) : v ^ flip;
     };
     size_t i = 0;
-#pragma GCC unroll 1
+#pragma GCC unroll 2
     for (; i + kLanes<V> <= count; i += kLanes<V>) store(to + i, rule(load<V>(from + i)));
 #pragma GCC unroll 1
     for (; i < count; ++i) to[i] = rule(splat<V>(from[i]))[0];
@@ -143,14 +143,13 @@ class Ranker {
         items_(take_scratch<int64_t>(scratch, selection_.most_contenders)),
         spare_(take_scratch<int64_t>(scratch, selection_.most_contenders)) {}
 
-  Key* keys() const { return keys_; }
-
-  // Returns items, of which the first `wanted` hold the positions of the least keys in order.
-  const int64_t* rank() const {
+  // Returns items, of which the first `wanted` hold the positions of the row's least keys in order.
+  const int64_t* rank(const KeyCodec<Key>& codec, const Key* bits) const {
     size_t count = length_;
     if (selection_.groups > 0) {
-      count = collect_contenders(find_bound());
+      count = collect_contenders(encode_and_bound(codec, bits));
     } else {
+      codec.encode(keys_, bits, length_);
 #pragma GCC unroll 1
       for (size_t i = 0; i < length_; ++i) items_[i] = item_at(i);
     }
@@ -166,20 +165,27 @@ class Ranker {
     return make_item(static_cast<int32_t>(keys_[position] >> (8 * sizeof(Key) - 32)), position);
   }
 
-  Key find_bound() const {
+  // A stretch of keys is looked at as soon as it is made, while it is still in the first-level cache.
+  Key encode_and_bound(const KeyCodec<Key>& codec, const Key* bits) const {
     const size_t groups = selection_.groups;
+    const size_t stretch = (2048 / groups + 1) * groups;
     Key* minima = minima_;
-    std::memcpy(minima, keys_, groups * sizeof(Key));
-    for (size_t first = groups; first < length_; first += groups) {
-      const Key* keys = keys_ + first;
-      const size_t count = std::min(groups, length_ - first);
-      size_t i = 0;
+    Key* keys = keys_;
+    std::fill_n(minima, groups, std::numeric_limits<Key>::max());
+    const size_t in_vectors = length_ / kLanes<V> * kLanes<V>;
+    for (size_t first = 0; first < length_; first += stretch) {
+      codec.encode(keys + first, bits + first, std::min(stretch, length_ - first));
+      const size_t end = std::min(first + stretch, in_vectors);
 #pragma GCC unroll 1
-      for (; i + kLanes<V> <= count; i += kLanes<V>)
-        store(minima + i, min(load<V>(minima + i), load<V>(keys + i)));
+      for (size_t group = 0; group < groups; group += kLanes<V>) {
+        V least = load<V>(minima + group);
 #pragma GCC unroll 1
-      for (; i < count; ++i) minima[i] = std::min(minima[i], keys[i]);
+        for (size_t i = first + group; i < end; i += groups) least = min(least, load<V>(keys + i));
+        store(minima + group, least);
+      }
     }
+#pragma GCC unroll 1
+    for (size_t i = in_vectors; i < length_; ++i) minima[i % groups] = std::min(minima[i % groups], keys[i]);
     radix_sort(minima, minima + groups, groups, counters_);
     return minima[wanted_ - 1];
   }
@@ -191,11 +197,11 @@ class Ranker {
     size_t count = 0;
     size_t ties_left = wanted_;
     for (size_t first = 0; first < length_; first += kBlock) {
-      if (first + kBlock <= length_) {
-        const auto part = [&](size_t v) { return load<V>(keys + first + v * kLanes<V>); };
-        const V least = min(min(part(0), part(1)), min(part(2), part(3)));
-        if (!any(ties_left > 0 ? least <= bound : least < bound)) continue;
-      }
+      // At the least key there is, some blocks are looked into in vain.
+      const V most = splat<V>(ties_left > 0 || bound == std::numeric_limits<Key>::min() ? bound : bound - 1);
+      const auto part = [&](size_t v) { return load<V>(keys + first + v * kLanes<V>); };
+#pragma GCC unroll 1
+      while (first + kBlock <= length_ && !any(min(min(part(0), part(1)), min(part(2), part(3))) <= most)) first += kBlock;
 #pragma GCC unroll 1
       for (size_t i = first; i < std::min(first + kBlock, length_); ++i) {
         if (keys[i] > bound || (keys[i] == bound && ties_left == 0)) continue;
@@ -237,8 +243,7 @@ void rank_rows_of(const SortRows& rows, size_t begin, size_t end, size_t wanted,
   const Ranker<Key> ranker(rows.length, wanted, scratch);
   for (size_t row = begin; row < end; ++row) {
     const Key* bits = reinterpret_cast<const Key*>(rows.values) + row * rows.length;
-    codec.encode(ranker.keys(), bits, rows.length);
-    const int64_t* items = ranker.rank();
+    const int64_t* items = ranker.rank(codec, bits);
 #pragma GCC unroll 1
     for (size_t i = 0; i < wanted; ++i) {
       const uint32_t position = position_of(items[i]);

@@ -33,6 +33,8 @@ export interface Source {
   readonly size: number;
   /** A range that lies inside the size. Each chunk is valid until the next is asked for. */
   chunks(start: number, end: number, chunkBytes?: number): AsyncIterable<Uint8Array>;
+  /** Of a file in memory: a view of the range, if that would be just one chunk. Iterating costs more than such a read. */
+  soleChunk?(start: number, end: number): Uint8Array | undefined;
 }
 
 const usualChunkBytes = 2 ** 22;
@@ -71,8 +73,12 @@ export const isIterable = (value: unknown): boolean =>
 export async function openSource(op: string, file: FileSource): Promise<Source> {
   if (isBytes(file)) {
     // The caller's own object is held, since a view of it would not keep a heap array's memory alive.
-    const read: RangeReader = (at, length) => bytesOf(op, 'the source', file).subarray(at, at + length);
-    return sourceOver(op, bytesOf(op, 'the source', file).length, () => read);
+    const read = (at: number, length: number): Uint8Array => bytesOf(op, 'the source', file).subarray(at, at + length);
+    const soleChunk = (start: number, end: number): Uint8Array | undefined => {
+      const chunk = read(start, Math.min(usualChunkBytes, end - start));
+      return chunk.length === end - start ? chunk : undefined;
+    };
+    return { ...sourceOver(op, bytesOf(op, 'the source', file).length, () => read), soleChunk };
   }
   if (isBlob(file)) {
     const read: RangeReader = async (at, length) =>
@@ -95,6 +101,8 @@ export async function openSource(op: string, file: FileSource): Promise<Source> 
 
 /** A copy of a range, or of as much of it as the source has. */
 export async function readRange(op: string, source: Source, start: number, end: number): Promise<Uint8Array> {
+  const sole = source.soleChunk?.(start, Math.min(end, source.size));
+  if (sole) return sole.slice();
   const range = new ByteQueue();
   for await (const chunk of source.chunks(start, Math.min(end, source.size))) range.push(op, chunk);
   return range.bytes;

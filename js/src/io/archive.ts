@@ -65,7 +65,7 @@ export function archiveOf(
     async read(name: string, options?: ReadOptions) {
       const given = readOptions(op, options, readKeys);
       const member = find(name);
-      return readFileElements(member.op, member.source, member.range, { ...defaults, ...given });
+      return await readFileElements(member.op, member.source, member.range, { ...defaults, ...given });
     },
   });
 }

@@ -2,6 +2,7 @@
 
 import type { DType } from '../runtime/dtypes.js';
 import { callAs } from './call.js';
+import { bytesOfWords, wordsOfBytes } from '../runtime/cell.js';
 import { copyIn, heapBytesAt } from '../runtime/heap.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 import { piecesOf } from '../files/bytes.js';
@@ -20,16 +21,18 @@ export interface ElementsInFile {
   format: ElementFormat;
 }
 
-/** The bytes of a tensor's storage, wherever they are now. Valid until the next call into C++. */
+/** The bytes of a tensor's storage, wherever they are now. Valid until the next call into C++, and a copy if it is tiny. */
 function storageOf(op: string, t: Tensor): Uint8Array {
   const { address, byteLength, words, spilled } = internals.cell(t, op);
-  return spilled ?? (words ? new Uint8Array(words.buffer, 0, byteLength) : heapBytesAt(address, byteLength));
+  return spilled ?? (words ? bytesOfWords(words, byteLength) : heapBytesAt(address, byteLength));
 }
 
 function put(op: string, bytes: Tensor, at: number, chunk: Uint8Array): void {
-  const { address } = internals.cell(bytes, op);
-  if (address === 0) storageOf(op, bytes).set(chunk, at);
-  else copyIn(address + at, chunk);
+  const cell = internals.cell(bytes, op);
+  if (cell.address !== 0) return copyIn(cell.address + at, chunk);
+  const storage = storageOf(op, bytes);
+  storage.set(chunk, at);
+  cell.words &&= wordsOfBytes(storage);
 }
 
 export function decodeFileElements(op: string, elements: Uint8Array, format: ElementFormat): Tensor {
@@ -48,6 +51,9 @@ export async function readFileElements(
   { start, end, format }: ElementsInFile,
   options: ReadOptions,
 ): Promise<Tensor> {
+  const sole = (options.signal ?? options.onProgress) ? undefined : source.soleChunk?.(start, end);
+  // A scope that started the read must not end its tensor.
+  if (sole) return decodeFileElements(op, sole, format).keep();
   const watcher = new Watcher(options, end - start);
   watcher.check();
   const chunks = source.chunks(start, end);

@@ -42,7 +42,7 @@ export interface Runtime {
   readonly instance: WebAssembly.Instance;
   readonly memory: WebAssembly.Memory;
   readonly maxHeapBytes: number;
-  readonly probeStack: () => void;
+  readonly probeStack: (levels: number) => void;
 }
 
 const pageBytes = 65536;

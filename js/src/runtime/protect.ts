@@ -4,6 +4,7 @@
 
 import { TensorError } from './errors.js';
 import { runtime } from './module.js';
+import { levelsForAnyCall } from './stack-probe.js';
 
 /** Between calls, it is set only if one never ended. */
 export let isUnfinished = false;
@@ -28,7 +29,7 @@ export function protect<Operands extends unknown[], Result>(
   ...operands: Operands
 ): Result {
   if (isUnfinished) throw brokenError(op);
-  runtime().probeStack();
+  runtime().probeStack(levelsForAnyCall);
   isUnfinished = true;
   try {
     const result = work(op, ...operands);

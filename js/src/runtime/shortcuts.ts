@@ -6,12 +6,12 @@ import type { DType } from './dtypes.js';
 import { dtypes, tinyBytes } from '../generated/tables.js';
 import { internals, type Tensor } from './handle.js';
 import { adopt, cache } from './cache.js';
-import { Cell } from './cell.js';
+import { Cell, copyWords } from './cell.js';
 import { cover, words } from './heap.js';
 import type { LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
 import { isUnfinished, protect } from './protect.js';
-import { startCall } from './tape-writer.js';
+import { currentCall, startCall } from './tape-writer.js';
 import { dtypeRow } from './typed-arrays.js';
 
 /** The element count of a layout that is just like a new result's, else 0. */
@@ -47,20 +47,11 @@ function lend(cell: Cell, operand: 0 | 1, call: number): number {
 
 function tinyCellAt(address: number, byteLength: number): Cell {
   const cell = new Cell(byteLength);
-  const tiny = (cell.words = new Int32Array(byteLength >> 2));
-  const [heap, first] = [words, address >>> 2];
-  for (let i = 0; i < tiny.length; i++) tiny[i] = heap[first + i];
+  cell.words = copyWords(words, address >>> 2, byteLength >> 2);
   return cell;
 }
 
-function mapCells(
-  _op: string,
-  id: number,
-  layout: LayoutSlots,
-  count: number,
-  left: Cell,
-  right: Cell | number,
-): Tensor | undefined {
+function mapCells(id: number, layout: LayoutSlots, count: number, left: Cell, right: Cell | number): Tensor | undefined {
   const call = startCall();
   const dtype = layout[0] | 0;
   const leftAddress = lend(left, 0, call);
@@ -71,8 +62,13 @@ function mapCells(
   if (address === 0) return undefined;
   const byteLength = count * (dtypeRow(dtype).bits >> 3);
   const cell = byteLength <= tinyBytes ? tinyCellAt(address, byteLength) : adopt(address, byteLength, call);
-  cache.trim(call);
   return internals.create(cell, layout);
+}
+
+function mapAndTrim(_op: string, ...operands: Parameters<typeof mapCells>): Tensor | undefined {
+  const result = mapCells(...operands);
+  cache.trim(currentCall);
+  return result;
 }
 
 /** An elementwise op on a dense tensor and a number, or a tensor of the same layout (cpp/bindings/shortcut.cpp). */
@@ -82,10 +78,15 @@ export function mapAlike(op: string, id: number, t: unknown, x: unknown): Tensor
   const count = countIfPlain(layout);
   const left = internals.cell(t, op);
   if (count === 0 || left.spilled) return undefined;
-  if (typeof x === 'number') return protect(op, mapCells, id, layout, count, left, x);
-  if (!internals.isTensor(x) || !areEqual(layout, internals.layout(x, op))) return undefined;
-  const right = internals.cell(x, op);
-  return right.spilled ? undefined : protect(op, mapCells, id, layout, count, left, right);
+  const isScalar = typeof x === 'number';
+  if (!isScalar && !(internals.isTensor(x) && areEqual(layout, internals.layout(x, op)))) return undefined;
+  const right = isScalar ? x : internals.cell(x as Tensor, op);
+  const other = typeof right === 'number' ? left : right;
+  if (other.spilled) return undefined;
+  if (!left.words || !other.words || isUnfinished) return protect(op, mapAndTrim, id, layout, count, left, right);
+  // Tiny cells are no part of the heap or the cache, so only the kernel's few frames must not be cut short.
+  runtime().probeStack(1);
+  return mapCells(id, layout, count, left, right);
 }
 
 const window = new Int32Array(2);

@@ -9,13 +9,13 @@ const repeated = (byte: number, times: number): number[] => Array.from({ length:
  * Each level takes 16 kB or more. V8 wants 40 kB free to compile a function on its first use, and the deepest calls
  * take a few kB.
  */
-const levels = 5;
+export const levelsForAnyCall = 5;
 
 /**
- * Gives a function that throws the engine's own error if the stack is nearly full. It recurses, in frames that are
+ * Gives a function that throws the engine's own error unless the stack has room for so many levels. It recurses, in frames that are
  * large because they have room for the 1,000 vectors that a call would return if it were ever made.
  */
-export function createStackProbe(): () => void {
+export function createStackProbe(): (levels: number) => void {
   const body = [
     [0],
     // (if (i32.lt_s (local.get $left) (i32.const 0)) (then (call_indirect (type $vectors) (i32.const 0)) (return)))
@@ -36,5 +36,5 @@ export function createStackProbe(): () => void {
   ].flat();
   const { exports } = new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(binary)));
   const probe = exports.p as (left: number) => void;
-  return () => probe(levels - 1);
+  return (levels) => probe(levels - 1);
 }

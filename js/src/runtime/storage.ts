@@ -2,7 +2,7 @@
 
 import { TensorError } from './errors.js';
 import { cache } from './cache.js';
-import type { Cell } from './cell.js';
+import { bytesOfWords, type Cell } from './cell.js';
 import { ballastFor, notePinnedBytes, urgeCollection } from './collector-hints.js';
 import { copyIn } from './heap.js';
 import { runtime } from './module.js';
@@ -73,7 +73,7 @@ export function pageIn(op: string, cell: Cell, currentCall?: number): void {
 /** Fixes a cell on the heap, until it is freed or unreachable. */
 export function pin(op: string, cell: Cell): void {
   if (cell.ballast) return;
-  if (cell.words) place(op, cell, new Uint8Array(cell.words.buffer, 0, cell.byteLength));
+  if (cell.words) place(op, cell, bytesOfWords(cell.words, cell.byteLength));
   else pageIn(op, cell);
   cache.withdraw(cell);
   const { address, byteLength } = cell;

@@ -4,7 +4,7 @@ import type { AnyTypedArray } from './dtypes.js';
 import { Origin, Tag } from '../generated/tables.js';
 import { internals } from './handle.js';
 import { adopt } from './cache.js';
-import { Cell } from './cell.js';
+import { Cell, copyWords } from './cell.js';
 import { copyOut, cover, slots, words } from './heap.js';
 import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
@@ -32,10 +32,7 @@ function readCell(): Cell {
   if (origin === Origin.Argument) return cells[nextSmall()];
   if (origin === Origin.Heap) return adopt(next(), next(), currentCall);
   const cell = new Cell(nextSmall());
-  const tiny = (cell.words = new Int32Array((cell.byteLength + 3) >> 2));
-  const tapeWords = words;
-  const first = 2 * at;
-  for (let i = 0; i < tiny.length; i++) tiny[i] = tapeWords[first + i];
+  cell.words = copyWords(words, 2 * at, (cell.byteLength + 3) >> 2);
   at += (cell.byteLength + 7) >> 3;
   return cell;
 }
@@ -54,6 +51,16 @@ function readString(): string {
   const text = readUtf8(at * 8, length);
   at += (length + 7) >> 3;
   return text;
+}
+
+/** By their addresses in the static data. */
+const keys = new Map<number, string>();
+
+function readKey(): string {
+  const [address, length] = [nextSmall(), nextSmall()];
+  let key = keys.get(address);
+  if (key === undefined) keys.set(address, (key = readUtf8(address, length)));
+  return key;
 }
 
 function read(op: string): unknown {
@@ -83,7 +90,7 @@ function read(op: string): unknown {
     }
     case Tag.Record: {
       const record: Record<string, unknown> = {};
-      for (let left = next(); left > 0; left--) record[read(op) as string] = read(op);
+      for (let left = next(); left > 0; left--) record[readKey()] = read(op);
       return record;
     }
     default:

@@ -4,7 +4,7 @@ import { TensorError } from './errors.js';
 import { Tag, tinyBytes } from '../generated/tables.js';
 import { internals, type Tensor } from './handle.js';
 import { type Argument, ArrayArgument, Unsendable } from './arguments.js';
-import { Cell } from './cell.js';
+import { Cell, wordsOfBytes } from './cell.js';
 import { cover, slots, words } from './heap.js';
 import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
@@ -94,19 +94,11 @@ function writeTensor(tag: Tag, cell: Cell, layout: LayoutSlots): void {
   slots[first + 3] = layout.length;
 }
 
-const tinyStage = new Int32Array(tinyBytes / 4);
-const tinyStageBytes = new Uint8Array(tinyStage.buffer);
-
 /** A cell without handles, which is freed after the call unless a result keeps it. */
 function temporaryCell(bytes: Uint8Array): Cell {
   const cell = new Cell(bytes.length);
-  if (bytes.length <= tinyBytes) {
-    // Empty also if a getter has transferred the bytes away since they were read, and then `set` would throw.
-    if (bytes.length > 0) tinyStageBytes.set(bytes);
-    cell.words = tinyStage.slice(0, (bytes.length + 3) >> 2);
-  } else {
-    place(op, cell, bytes, currentCall);
-  }
+  if (bytes.length <= tinyBytes) cell.words = wordsOfBytes(bytes);
+  else place(op, cell, bytes, currentCall);
   return cell;
 }
 

@@ -33,7 +33,13 @@ export function typedArrayOver(
 }
 
 /** The class name of a built-in object. Unlike `instanceof`, it holds across realms such as Jest's and iframes. */
-export const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
+export function tagOf(value: unknown): string {
+  // Both tests spare the engine a new string.
+  const own = (value as { [Symbol.toStringTag]?: unknown } | null | undefined)?.[Symbol.toStringTag];
+  if (typeof own === 'string') return own;
+  const text = Object.prototype.toString.call(value);
+  return text === '[object Object]' ? 'Object' : text.slice(8, -1);
+}
 
 const dtypesByTag = new Map<string, DType>([
   ...Object.entries(classes).map(([dtype, { name }]) => [name, dtype as DType] as const),
