@@ -222,7 +222,8 @@ Tensor fold(Fold kind, const Tensor& t, const AxisSet& axes, DType dtype, const 
     centers = nullptr;
     values = nullptr;
   } while (totals.shape() != axes.kept_shape());
-  return contiguous_as(totals, dtype);
+  if (totals.dtype() != dtype || !totals.info().is_contiguous()) totals = astype(totals, dtype);
+  return totals;
 }
 
 Tensor find_extreme(Fold kind, const Tensor& t, const AxisSet& axes) {

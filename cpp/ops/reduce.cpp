@@ -98,7 +98,9 @@ int64_t scratch_of_each(Reduction kind, const Tensor& t, const AxisSet& axes) {
 }
 
 Tensor reduce_in_pieces(Reduction kind, const Tensor& t, const AxisSet& axes, double ddof) {
-  Pieces piece(axes.kept_shape(), scratch_of_each(kind, t, axes));
+  const int64_t bytes = scratch_of_each(kind, t, axes);
+  if (bytes == 0) return reduce_keeping_dims(kind, t, axes, ddof);
+  Pieces piece(axes.kept_shape(), bytes);
   if (piece.is_all()) return reduce_keeping_dims(kind, t, axes, ddof);
   const auto reduced = [&] { return reduce_keeping_dims(kind, piece.of(t), axes.within(piece.shape), ddof); };
   const Tensor first = reduced();

@@ -158,13 +158,14 @@ export function writeSafetensors<Keys extends object>(
 ): Uint8Array<ArrayBuffer> {
   const op = 'writeSafetensors';
   const { metadata } = readOptions(op, options, ['metadata']);
-  const header = new Map<string, unknown>();
+  // As text, since an object of thousands of keys is slow to build.
+  const fields: string[] = [];
   if (metadata !== undefined) {
     const notes = namedEntries<string>(op, 'metadata', metadata);
     for (const [key, note] of notes) {
       if (!isText(note)) refuseArgument(op, `metadata ${quoted(key)}`, 'a well-formed string', note);
     }
-    header.set(metadataKey, Object.fromEntries(notes));
+    fields.push(`"${metadataKey}":${JSON.stringify(Object.fromEntries(notes))}`);
   }
 
   const dtypeNames = new Map<string, string>();
@@ -175,20 +176,22 @@ export function writeSafetensors<Keys extends object>(
     internals.cell(t, about);
     const dtype = dtypeNames.get(t.dtype) ?? callAs<string>(about, 'safetensorsName', t.dtype);
     dtypeNames.set(t.dtype, dtype);
-    const entry: Entry = { dtype, shape: [...t.shape], data_offsets: [0, 0] };
-    header.set(name, entry);
-    return { about, t, entry };
+    return { name, about, t, dtype, width: t.itemSize, start: 0, end: 0 };
   });
   let dataBytes = 0;
-  for (const { t, entry } of items.sort((a, b) => b.t.itemSize - a.t.itemSize))
-    entry.data_offsets = [dataBytes, (dataBytes += t.byteSize)];
+  for (const item of [...items].sort((a, b) => b.width - a.width)) {
+    item.start = dataBytes;
+    item.end = dataBytes += item.t.byteSize;
+  }
+  for (const { name, t, dtype, start, end } of items)
+    fields.push(`${JSON.stringify(name)}:{"dtype":"${dtype}","shape":[${t.shape.join()}],"data_offsets":[${start},${end}]}`);
 
-  const start = callAs<Uint8Array>(op, 'safetensorsHeader', JSON.stringify(Object.fromEntries(header)));
-  const file = newBytes(op, start.length + dataBytes);
-  file.set(start);
-  for (const { about, t, entry } of items) {
+  const header = callAs<Uint8Array>(op, 'safetensorsHeader', `{${fields.join()}}`);
+  const file = newBytes(op, header.length + dataBytes);
+  file.set(header);
+  for (const { about, t, start } of items) {
     const elements = callAs<Tensor>(about, 'encodeFileElements', t);
-    writeFileElements(about, elements, file, start.length + entry.data_offsets[0]);
+    writeFileElements(about, elements, file, header.length + start);
     elements.dispose();
   }
   return file;
