@@ -12,7 +12,7 @@ export async function loadInternals() {
     stdin: { contents, resolveDir: inRoot('js/src') },
     bundle: true,
     format: 'esm',
-    plugins: [inlineWasm],
+    plugins: [inlineWasm()],
     outfile,
   });
   return import(pathToFileURL(outfile));

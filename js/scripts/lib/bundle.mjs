@@ -1,5 +1,5 @@
 // Turns js/src into dist/.
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import * as esbuild from 'esbuild';
 import { inlineWasm } from './inline-wasm.mjs';
 import { packageBin } from './packages.mjs';
@@ -22,7 +22,7 @@ async function bundleAs(format, outfile) {
     bundle: true,
     platform: 'browser',
     target: 'es2022',
-    plugins: [inlineWasm, sealLibraries],
+    plugins: [inlineWasm(format === 'cjs' ? inRoot('dist') : undefined), sealLibraries],
     // Emscripten's loader would use this to find a .wasm file, and bundlers would go looking for one too.
     define: { 'import.meta.url': 'undefined' },
     banner: { js: '/*! tensorlane, MIT licence. THIRD_PARTY_NOTICES.md covers the code bundled here. */' },
@@ -36,19 +36,22 @@ async function bundleAs(format, outfile) {
 }
 
 export async function writeBundles() {
+  mkdirSync(inRoot('dist'), { recursive: true });
   const [{ exports }] = await Promise.all([
     bundleAs('esm', 'dist/index.mjs'),
     bundleAs('cjs', 'dist/index.cjs'),
   ]);
   const nodeEntry = [
     '// Node loads the library once, so that `import` and `require` share one heap.',
-    "import library from './index.cjs';",
+    "import holder from './node.cjs';",
     '',
     'export const {',
     ...exports.map((name) => `  ${name},`),
-    '} = library;',
+    '} = holder.library;',
     '',
   ];
+  // Node scans a CommonJS file that is imported for its exports, and with it any that it plainly re-exports.
+  writeFileSync(inRoot('dist/node.cjs'), "exports.library = require('./index.cjs');\n");
   writeFileSync(inRoot('dist/node.mjs'), nodeEntry.join('\n'));
 }
 

@@ -3,7 +3,8 @@
 // Base64 spreads each byte over two characters in three different ways, which hides repeats from a server's
 // compression and costs a third more. Inflating in JavaScript would double the time to start. So each byte gets a
 // code of its own: one character for the commonest, and two for the rest.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 
 const FIRST_CHARACTER = '#'.charCodeAt(0);
 const RADIX = '~'.charCodeAt(0) - FIRST_CHARACTER + 1;
@@ -32,13 +33,26 @@ function encode(binary) {
   };
 }
 
-/** @type {import('esbuild').Plugin} */
-export const inlineWasm = {
+/**
+ * Node loads a bundle whole, and takes milliseconds to scan each part. So with a `folder`, a part's text goes into a
+ * CommonJS file there, which is required on first use. Bundlers follow that too.
+ * @param {string} [folder]
+ * @returns {import('esbuild').Plugin}
+ */
+export const inlineWasm = (folder) => ({
   name: 'inline-wasm',
   setup(bundler) {
-    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
-      contents: JSON.stringify(encode(readFileSync(path))),
-      loader: 'json',
-    }));
+    bundler.onResolve({ filter: /\.wasm\.cjs$/ }, () => ({ external: true }));
+    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => {
+      const inlined = encode(readFileSync(path));
+      if (!folder || basename(path) === 'core.wasm')
+        return { contents: JSON.stringify(inlined), loader: 'json' };
+      const { text, ...code } = inlined;
+      const file = `${basename(path)}.cjs`;
+      writeFileSync(join(folder, file), `module.exports = ${JSON.stringify(text)};\n`);
+      return {
+        contents: `export default { ...${JSON.stringify(code)}, get text() { return require('./${file}'); } };`,
+      };
+    });
   },
-};
+});

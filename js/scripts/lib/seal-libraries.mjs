@@ -1,6 +1,6 @@
-// A library that sets up tables as it loads would stay in every application, since a bundler cannot know that
-// nothing else depends on that. So a file in a `libraries` folder, which only re-exports, is bundled into one
-// expression that is marked as having no effects.
+// A library that sets up tables as it loads would slow every start, and stay in every application, since a bundler
+// cannot know that nothing else depends on that. So a file in a `libraries` folder, which exports only functions, is
+// bundled into one more that runs when the first of them is called.
 import * as esbuild from 'esbuild';
 import { root } from './paths.mjs';
 
@@ -22,14 +22,10 @@ export const sealLibraries = {
       const members = names.map(([own, exported = own]) => `${exported}: ${own}`);
       const exports = names.map(
         ([own, exported = own]) =>
-          `export const ${exported} = /* @__PURE__ */ (() => library.${exported})();`,
+          `export const ${exported} = (...args) => (library ??= load()).${exported}(...args);`,
       );
-      return {
-        contents: [
-          `const library = /* @__PURE__ */ (() => {\n${body}return { ${members.join(', ')} };\n})();`,
-          ...exports,
-        ].join('\n'),
-      };
+      const load = `function load() {\n${body}return { ${members.join(', ')} };\n}`;
+      return { contents: ['let library;', load, ...exports].join('\n') };
     });
   },
 };

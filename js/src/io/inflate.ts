@@ -1,16 +1,7 @@
 // Streaming decompression, by zlib's own interface. The platform's DecompressionStream drops output that is still
 // queued when it meets damage, and engines disagree on gzip files of several members.
 
-import {
-  Z_BUF_ERROR,
-  Z_NO_FLUSH,
-  Z_OK,
-  Z_STREAM_END,
-  zlibInflate,
-  zlibInflateInit2,
-  zlibInflateReset,
-  ZStream,
-} from './libraries/inflate.js';
+import { inflating } from './libraries/inflate.js';
 import { pieceBytes } from '../files/bytes.js';
 
 /** How a TFRecord file is compressed: TensorFlow's `'GZIP'` or `'ZLIB'`. */
@@ -34,8 +25,9 @@ export async function* inflate(
   chunks: AsyncIterable<Uint8Array>,
   refuse: (fault: string) => never,
 ): AsyncGenerator<Uint8Array> {
-  const stream = new ZStream();
-  zlibInflateInit2(stream, windowBits[framing]);
+  const zlib = inflating();
+  const stream = new zlib.ZStream();
+  zlib.zlibInflateInit2(stream, windowBits[framing]);
   let output = new Uint8Array(firstPieceBytes);
   let hasEnded = false;
   for await (const input of chunks) {
@@ -44,12 +36,12 @@ export async function* inflate(
       if (hasEnded && framing === 'bare') return;
       // Unlike gzip, zlib has one member.
       if (hasEnded && framing === 'zlib') refuse('is damaged (other bytes follow its end)');
-      if (hasEnded) zlibInflateReset(stream);
+      if (hasEnded) zlib.zlibInflateReset(stream);
       Object.assign(stream, { output, next_out: 0, avail_out: output.length });
-      const status = zlibInflate(stream, Z_NO_FLUSH);
+      const status = zlib.zlibInflate(stream, zlib.Z_NO_FLUSH);
       if (stream.next_out > 0) yield output.subarray(0, stream.next_out);
-      hasEnded = status === Z_STREAM_END;
-      if (!hasEnded && status !== Z_OK && status !== Z_BUF_ERROR)
+      hasEnded = status === zlib.Z_STREAM_END;
+      if (!hasEnded && status !== zlib.Z_OK && status !== zlib.Z_BUF_ERROR)
         refuse(`is damaged (${stream.msg || 'it needs a dictionary'})`);
       isFull = stream.avail_out === 0;
       if (isFull && output.length < pieceBytes) output = new Uint8Array(2 * output.length);

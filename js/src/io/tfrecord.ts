@@ -6,7 +6,7 @@ import { readOptions } from './options.js';
 import { can } from '../files/options.js';
 import { checkLimit, refuseArgument, refuseFormat } from '../files/refusals.js';
 import { type Compression, inflate } from './inflate.js';
-import { Gzip, Zlib } from './libraries/deflate.js';
+import { deflating } from './libraries/deflate.js';
 import { lookalike } from './lookalike.js';
 import { headBytes } from '../files/signatures.js';
 import {
@@ -181,7 +181,8 @@ export function writeTFRecords(
     return [callAs(op, 'frameRecords', payloads.bytes, Uint32Array.from(lengths)), isLast];
   }
 
-  const deflater = compression && (compression === 'gzip' ? new Gzip({ mtime: 0 }) : new Zlib());
+  const deflater =
+    compression && (compression === 'gzip' ? new (deflating().Gzip)({ mtime: 0 }) : new (deflating().Zlib)());
   return new ReadableStream<Uint8Array<ArrayBuffer>>(
     {
       async pull(controller) {

@@ -3,7 +3,7 @@
 import { TensorError } from '../runtime/errors.js';
 import { dataViewOf, joinBytes } from '../files/bytes.js';
 import { crc32, encodeText } from './encodings.js';
-import { deflateSync } from './libraries/deflate.js';
+import { deflating } from './libraries/deflate.js';
 import { Method, overflow16, overflow32, Signature } from './zip-records.js';
 
 const versionWithZip64 = 45;
@@ -58,7 +58,7 @@ export function writeZip(
         'limit',
         `${op}: a name has ${name.length} bytes, past zip's limit of ${overflow16}`,
       );
-    const packed = compress ? deflateSync(content) : content;
+    const packed = compress ? deflating().deflateSync(content) : content;
     const version: Field = [2, versionWithDeflate];
     const shared: Field[] = [
       version,

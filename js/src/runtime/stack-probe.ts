@@ -2,8 +2,8 @@
 
 /** A count below 2^14, in two bytes. */
 const count = (value: number): number[] => [(value & 127) | 128, value >> 7];
-const sized = (bytes: number[]): number[] => [...count(bytes.length), ...bytes];
-const repeated = (byte: number, times: number): number[] => Array.from({ length: times }, () => byte);
+const sized = (bytes: number[]): number[] => count(bytes.length).concat(bytes);
+const repeated = (byte: number, times: number): number[] => new Array<number>(times).fill(byte);
 
 /**
  * Each level takes 16 kB or more. V8 wants 40 kB free to compile a function on its first use, and the deepest calls
@@ -28,7 +28,7 @@ export function createStackProbe(): (levels: number) => void {
   ].flat();
   const binary = [
     [0, 97, 115, 109, 1, 0, 0, 0],
-    // (type (func (param $left i32))) (type $vectors (func (result v128 …)))
+    // (type (func (param $left i32))) (type $vectors (func (result v128 ...)))
     [1, ...sized([2, 96, 1, 127, 0, 96, 0, ...sized(repeated(123, 1000))])],
     // (func $probe (export "p")) (table (export "t") 1 funcref)
     [3, 2, 1, 0, 4, 4, 1, 112, 0, 1, 7, 9, 2, 1, 112, 0, 0, 1, 116, 1, 0],

@@ -18,7 +18,7 @@ async function bundleWithCache() {
     format: 'cjs',
     target: 'es2022',
     define: { 'import.meta.url': 'undefined' },
-    plugins: [inlineWasm],
+    plugins: [inlineWasm()],
     write: false,
   });
   return new Function('module', outputFiles[0].text);

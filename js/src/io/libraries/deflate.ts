@@ -1,1 +1,3 @@
-export { deflateSync, Gzip, Zlib } from 'fflate';
+import { deflateSync, Gzip, Zlib } from 'fflate';
+
+export const deflating = () => ({ deflateSync, Gzip, Zlib });

@@ -1,5 +1,5 @@
 // fflate's inflater does not tell where its data ends, and holds back a stored block that is cut short.
-export {
+import {
   Z_BUF_ERROR,
   Z_NO_FLUSH,
   Z_OK,
@@ -9,3 +9,14 @@ export {
   zlibInflateReset,
   ZStream,
 } from 'pako';
+
+export const inflating = () => ({
+  Z_BUF_ERROR,
+  Z_NO_FLUSH,
+  Z_OK,
+  Z_STREAM_END,
+  zlibInflate,
+  zlibInflateInit2,
+  zlibInflateReset,
+  ZStream,
+});
