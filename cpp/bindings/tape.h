@@ -23,11 +23,12 @@ enum class Tag : uint8_t {
   BigInt,   // The high part, signed, and the low 32 bits.
   String,   // A byte count, then UTF-8 packed into slots.
   List,     // A count, then the values.
-  Record,   // A count, then a key and a value for each entry. A key is a String, or in a result an address and a length.
-  Layout,   // A TensorInfo: see write_layout().
-  Tensor,   // Where its CellRecord is, the length of its layout, the layout, and the record if it is new.
-  Array,  // An argument, laid out as a Tensor of rank 1, that was a typed array. A result: see give_array().
-  Other,  // As String: a description of what JavaScript could not send.
+  Record,  // A count, then a key and a value for each entry. A key is a String, or in a result an address and
+           // a length.
+  Layout,  // A TensorInfo: see write_layout().
+  Tensor,  // Where its CellRecord is, the length of its layout, the layout, and the record if it is new.
+  Array,   // An argument, laid out as a Tensor of rank 1, that was a typed array. A result: see give_array().
+  Other,   // As String: a description of what JavaScript could not send.
 };
 inline constexpr std::array<std::string_view, 12> kTagNames = {"Undefined", "Null",   "Boolean", "Number",
                                                                "BigInt",    "String", "List",    "Record",

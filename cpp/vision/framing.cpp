@@ -1,6 +1,7 @@
 #include "vision/framing.h"
 
 #include <cmath>
+#include <utility>
 
 #include "core/error.h"
 #include "core/views.h"
@@ -13,12 +14,21 @@ namespace {
 
 using kernels::Interval;
 
+// A box that was clamped to the picture, perhaps in float32, can still end a rounding error outside it.
+void snap_to_edges(double& start, double& length, int size) {
+  constexpr double kRounding = 1e-3;
+  if (start < 0 && start > -kRounding) length += std::exchange(start, 0);
+  if (length > size - start && length < size - start + kRounding) length = size - start;
+}
+
 Rect checked_crop(const std::optional<Rect>& crop, int width, int height) {
-  const Rect rect = crop.value_or(Rect::of({0, 0, width, height}));
+  Rect rect = crop.value_or(Rect::of({0, 0, width, height}));
   if (!std::isfinite(rect.x + rect.y + rect.width + rect.height)) {
     fail(ErrorCode::InvalidArgument, "crop must be finite, got {} x {} pixels at ({}, {})", rect.width,
          rect.height, rect.x, rect.y);
   }
+  snap_to_edges(rect.x, rect.width, width);
+  snap_to_edges(rect.y, rect.height, height);
   if (rect.x + rect.width <= rect.x || rect.y + rect.height <= rect.y)
     fail(ErrorCode::InvalidArgument, "crop is empty: {} x {} pixels", rect.width, rect.height);
   return rect;
@@ -52,6 +62,8 @@ void check_sizing(const Framing& framing) {
   checked_side("width", framing.width.value_or(1));
   checked_side("height", framing.height.value_or(1));
   checked_side("multipleOf", framing.multiple_of.value_or(1));
+  for (size_t axis = 0; framing.crop_or_pad && axis < 2; ++axis)
+    checked_side("each side of cropOrPad", (*framing.crop_or_pad)[axis]);
 }
 
 // Where a side starts in one of another length. Only torchvision's crop does not round down.

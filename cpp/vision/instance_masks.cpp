@@ -84,7 +84,13 @@ Tensor InstanceMasks::mask(int64_t row) const {
   Rect placed = Rect::of(picture);
   placed = {placed.x * columns, placed.y * rows, placed.width * columns, placed.height * rows};
   if (options_.retina) {
-    cells.crop(unpadded_cells(cells, crop.turned(turns, 0, 0)));
+    const PixelRegion unpadded = unpadded_cells(cells, crop.turned(turns, 0, 0));
+    const Rect assumed = Rect::of(unpadded);
+    if (std::max({std::abs(assumed.x - placed.x), std::abs(assumed.y - placed.y),
+                  std::abs(assumed.width - placed.width) / 2, std::abs(assumed.height - placed.height) / 2}) >
+        1)
+      fail(ErrorCode::InvalidArgument, "retinaMasks needs the transform of a centred letterbox");
+    cells.crop(unpadded);
     placed = Rect::of({0, 0, cells.width, cells.height});
   }
   placed = placed.turned(-turns & 3, cells.width, cells.height);

@@ -92,7 +92,9 @@ std::array<float, 3> in_source_order(std::string_view name, const PerChannel& co
   return values;
 }
 
-Source over_background(Source source, const PreprocessOptions& options) {
+// Alpha is dropped, or blends with the background.
+Source without_alpha(Source source, const PreprocessOptions& options) {
+  if (!options.background && source.channels == 2) source.channels = 1;
   if (!options.background) return source;
   const uint32_t color = word_of(in_source_order("background", options.background, source, options.channels));
   if (source.channels % 2 != 0) return source;
@@ -240,7 +242,7 @@ Preprocessed preprocess(const Source& source, const PreprocessOptions& options) 
   const Tensor nhwc = is_planar ? levels.view(views::move_axis(levels.info(), 1, 3)) : levels;
   const bool is_aliased = options.out && source.overlaps(nhwc);
   const Tensor canvas = is_aliased ? Tensor::empty(nhwc.dtype(), nhwc.shape()) : nhwc;
-  paint(over_background(source, options), transform, options, quantization, canvas);
+  paint(without_alpha(source, options), transform, options, quantization, canvas);
   if (is_aliased) assign(nhwc, canvas);
   return {options.out.value_or(std::move(result)), transform};
 }

@@ -30,7 +30,7 @@ class SizeRule {
     const Side& side = sides_[axis];
     const Side& other = sides_[1 - axis];
     const double scaled = side.length * scale_of(axis);
-    if (multiple_ != 0) return std::max(rounded(scaled / multiple_), 1.0) * multiple_;  // DPT
+    if (multiple_ != 0) return multiple_near(scaled, side);
     if (shorter_.target != 0) return by_short_side(side.length);
     if (longer_.target != 0) return std::floor(scaled + 0.5);  // Segment Anything
     if (fit_ == Fit::Inside) return std::floor(scaled);        // The max_width and max_height of transformers
@@ -50,6 +50,15 @@ class SizeRule {
     if (first == 0 || second == 0 || fit_ == Fit::Cover) return std::max(first, second);
     if (fit_ == Fit::Closest) return std::abs(1 - first) < std::abs(1 - second) ? first : second;
     return fit_ == Fit::Stretch && !is_by_side ? sides_[axis].ratio() : std::min(first, second);
+  }
+
+  // As in DPT and MiDaS: the nearest multiple, or the next one if that would pass a bound that was asked for.
+  double multiple_near(double scaled, const Side& side) const {
+    const double most = fit_ == Fit::Inside ? side.target : longer_.target;
+    double count = rounded(scaled / multiple_);
+    if (most != 0 && count * multiple_ > most) --count;
+    if (most == 0 && count * multiple_ < shorter_.target) ++count;
+    return std::max(count, 1.0) * multiple_;
   }
 
   // torchvision's Resize; and with a cap on the long side, the DETR processor of transformers.

@@ -22,6 +22,8 @@ std::optional<Tensor> as_picture(const Tensor& t, std::initializer_list<int64_t>
   t.require_computable();
   TensorInfo info = t.info();
   if (info.rank() < 3 || std::ranges::find(channel_counts, info.shape.back()) == channel_counts.end()) {
+    // A matte often has both a batch axis and one of channels.
+    if (info.rank() == 4 && info.shape[0] == 1) info = views::select(info, 0, 0);
     if (info.rank() > 3) return std::nullopt;
     info = views::expand_dims(info, {-1});
   }

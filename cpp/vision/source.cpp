@@ -58,7 +58,7 @@ PixelRegion Rect::cover() const {
 }
 
 bool Rect::lies_in(int columns, int rows) const {
-  return x >= 0 && y >= 0 && x + width <= columns && y + height <= rows;
+  return x >= 0 && y >= 0 && width <= columns - x && height <= rows - y;
 }
 
 Rect Rect::turned(int quarter_turns, double columns, double rows) const {

@@ -185,12 +185,15 @@ TEST_F(Image, ResizeStaysInsideItsTensor) {
 TEST_F(Image, InstanceMasksStayInsideTheirPrototypes) {
   for (int i = 0; i < 200; ++i) {
     const Source source = any_source(between(1, 90), between(1, 90));
-    const Transform transform = transform_for(source.width, source.height, any_options(source).framing);
+    const bool is_retina = i % 2 == 0;
+    const Framing framing = is_retina ? Framing{} : any_options(source).framing;
+    const Transform transform = transform_for(source.width, source.height, framing);
+    const Shape cells =
+        is_retina ? Shape{5, source.height, source.width} : Shape{5, between(1, 12), between(1, 12)};
     const Tensor boxes = Tensor::empty(DType::Float64, {3, 4});
     for (double& edge : std::span(boxes.data<double>(), 12)) edge = between(-40, 400) / 4.0;
-    const InstanceMasks masks(noise(DType::Float32, {3, 5}),
-                              noise(DType::Float32, {5, between(1, 12), between(1, 12)}), boxes,
-                              {transform, i % 2 == 0});
+    const InstanceMasks masks(noise(DType::Float32, {3, 5}), noise(DType::Float32, cells), boxes,
+                              {transform, is_retina});
     for (int row = 0; row < 3; ++row) {
       const PixelRegion region = masks.region(row);
       const Tensor mask = masks.mask(row);

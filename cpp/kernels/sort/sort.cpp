@@ -201,7 +201,8 @@ class Ranker {
       const V most = splat<V>(ties_left > 0 || bound == std::numeric_limits<Key>::min() ? bound : bound - 1);
       const auto part = [&](size_t v) { return load<V>(keys + first + v * kLanes<V>); };
 #pragma GCC unroll 1
-      while (first + kBlock <= length_ && !any(min(min(part(0), part(1)), min(part(2), part(3))) <= most)) first += kBlock;
+      while (first + kBlock <= length_ && !any(min(min(part(0), part(1)), min(part(2), part(3))) <= most))
+        first += kBlock;
 #pragma GCC unroll 1
       for (size_t i = first; i < std::min(first + kBlock, length_); ++i) {
         if (keys[i] > bound || (keys[i] == bound && ties_left == 0)) continue;

@@ -12,9 +12,9 @@ void bind_instance_masks(Call& call) {
   const Tensor coefficients = call.arg(0, "coefficients").tensor();
   const Tensor prototypes = call.arg(1, "prototypes").tensor();
   const Tensor boxes = call.arg(2, "boxes").tensor_or_numbers();
-  const Value options = call.arg(3, "options").options({"transform", "retina"});
+  const Value options = call.arg(3, "options").options({"transform", "retinaMasks"});
   const InstanceMasks masks(coefficients, prototypes, boxes,
-                            {read_transform(options["transform"]), options["retina"].boolean(false)});
+                            {read_transform(options["transform"]), options["retinaMasks"].boolean(false)});
   const std::optional<int64_t> row = call.arg(4, "row").optional_integer();
   if (!row) return call.give_number(masks.size());
   const Tensor mask = masks.mask(*row);

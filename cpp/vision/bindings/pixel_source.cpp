@@ -26,7 +26,9 @@ PackedFormat read_format(const Value& source, bool is_rgba_size) {
     return format.choice(kPackedFormatNames, PackedFormat::Rgba);
   if (const Value depth = source["depth"]; is_raw && depth.is(Tag::String) && depth.string() != "uchar")
     depth.refuse("'uchar'");
-  if (is_rgba_size && !is_raw && !source["rowStride"].is_given()) return PackedFormat::Rgba;
+  if (!is_raw && (is_rgba_size || source["rowStride"].is_given())) return PackedFormat::Rgba;
+  if (channels.integer() % 2 == 0 && !source["hasAlpha"].boolean(true))
+    fail(ErrorCode::Unsupported, "the last channel is not alpha; convert CMYK with toColourspace('srgb')");
   if (channels.integer() < 1 || channels.integer() > 4) channels.refuse("1, 2, 3 or 4");
   return kByChannels[channels.integer() - 1];
 }

@@ -25,8 +25,10 @@ Framing read_framing(const Value& given) {
   framing.height = given["height"].optional_integer();
   if (given["fit"].is_given()) framing.fit = given["fit"].choice<Fit>(kFitNames);
   framing.multiple_of = given["multipleOf"].optional_integer();
-  if (const Value size = given["cropOrPad"].options({"width", "height"}); size.is_given())
+  if (const Value size = given["cropOrPad"].options({"width", "height"}); size.is_given()) {
+    if (!size["width"].is_given() || !size["height"].is_given()) size.refuse("{ width, height }");
     framing.crop_or_pad = {size["width"].integer(), size["height"].integer()};
+  }
   if (given["align"].is_given()) framing.align = given["align"].choice<Align>(kAlignNames);
   if (given["warp"].is_given()) framing.warp = Homography::invertible(given["warp"].tensor_or_numbers());
   return framing;

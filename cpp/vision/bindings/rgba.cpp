@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bindings/call.h"
+#include "core/views.h"
 #include "vision/bindings/image_options.h"
 
 namespace tensorlane::bindings {
@@ -53,6 +54,8 @@ Tensor shade_by(const Tensor& image, const Value& options, const Value& tables) 
 Tensor paint(Tensor image, const Value& options, const Value& tables) {
   if (const std::optional<ImageLayout> layout = image_layout_in(options)) {
     image.require_computable();
+    if (image.rank() == 4 && image.shape()[0] == 1 && layout <= ImageLayout::Chw)
+      image = image.view(views::select(image.info(), 0, 0));
     image = image.view(ImageAxes::of(image.shape(), layout).as_nhwc(image.info()));
   }
   const bool is_shaded = options["range"].is_given() || options["colormap"].is_given();

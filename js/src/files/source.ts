@@ -73,7 +73,8 @@ export const isIterable = (value: unknown): boolean =>
 export async function openSource(op: string, file: FileSource): Promise<Source> {
   if (isBytes(file)) {
     // The caller's own object is held, since a view of it would not keep a heap array's memory alive.
-    const read = (at: number, length: number): Uint8Array => bytesOf(op, 'the source', file).subarray(at, at + length);
+    const read = (at: number, length: number): Uint8Array =>
+      bytesOf(op, 'the source', file).subarray(at, at + length);
     const soleChunk = (start: number, end: number): Uint8Array | undefined => {
       const chunk = read(start, Math.min(usualChunkBytes, end - start));
       return chunk.length === end - start ? chunk : undefined;

@@ -184,7 +184,9 @@ export function writeSafetensors<Keys extends object>(
     item.end = dataBytes += item.t.byteSize;
   }
   for (const { name, t, dtype, start, end } of items)
-    fields.push(`${JSON.stringify(name)}:{"dtype":"${dtype}","shape":[${t.shape.join()}],"data_offsets":[${start},${end}]}`);
+    fields.push(
+      `${JSON.stringify(name)}:{"dtype":"${dtype}","shape":[${t.shape.join()}],"data_offsets":[${start},${end}]}`,
+    );
 
   const header = callAs<Uint8Array>(op, 'safetensorsHeader', `{${fields.join()}}`);
   const file = newBytes(op, header.length + dataBytes);

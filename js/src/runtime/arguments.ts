@@ -83,7 +83,10 @@ export function tooManyEntries(op: string): TensorError {
 /** Own entries, and those inherited from a class's getters or from `Object.create(defaults)`. */
 export function entriesOf(record: object): [string, unknown][] {
   // Object.entries takes several times as long.
-  const entries = Object.keys(record).map((key): [string, unknown] => [key, (record as Record<string, unknown>)[key]]);
+  const entries = Object.keys(record).map((key): [string, unknown] => [
+    key,
+    (record as Record<string, unknown>)[key],
+  ]);
   let parent = Object.getPrototypeOf(record) as object | null;
   // The last prototype is some realm's Object.prototype.
   for (let next; parent && (next = Object.getPrototypeOf(parent) as object | null); parent = next) {

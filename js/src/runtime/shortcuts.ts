@@ -51,7 +51,13 @@ function tinyCellAt(address: number, byteLength: number): Cell {
   return cell;
 }
 
-function mapCells(id: number, layout: LayoutSlots, count: number, left: Cell, right: Cell | number): Tensor | undefined {
+function mapCells(
+  id: number,
+  layout: LayoutSlots,
+  count: number,
+  left: Cell,
+  right: Cell | number,
+): Tensor | undefined {
   const call = startCall();
   const dtype = layout[0] | 0;
   const leftAddress = lend(left, 0, call);
@@ -83,7 +89,8 @@ export function mapAlike(op: string, id: number, t: unknown, x: unknown): Tensor
   const right = isScalar ? x : internals.cell(x as Tensor, op);
   const other = typeof right === 'number' ? left : right;
   if (other.spilled) return undefined;
-  if (!left.words || !other.words || isUnfinished) return protect(op, mapAndTrim, id, layout, count, left, right);
+  if (!left.words || !other.words || isUnfinished)
+    return protect(op, mapAndTrim, id, layout, count, left, right);
   // Tiny cells are no part of the heap or the cache, so only the kernel's few frames must not be cut short.
   runtime().probeStack(1);
   return mapCells(id, layout, count, left, right);

@@ -8,8 +8,8 @@ import type { Transform } from './transform.js';
 export interface InstanceMasksOptions {
   /** What `preprocess` gave with the model's input. It must not have a warp. */
   transform: Transform;
-  /** Cuts a letterbox's padding off the prototypes in whole cells, as Ultralytics' `retina_masks=True` does. */
-  retina?: boolean | undefined;
+  /** Cuts a centred letterbox's padding off the prototypes in whole cells, as Ultralytics' `retina_masks=True` does. */
+  retinaMasks?: boolean | undefined;
 }
 
 /** The mask of one detection, as large as its box. */

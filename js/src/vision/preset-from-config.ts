@@ -39,7 +39,7 @@ function normalisationOf(config: ProcessorConfig, pads: boolean): Preset {
  * const preset = presetFromConfig(await (await fetch(`${model}/preprocessor_config.json`)).json());
  * const { tensor, transform } = preprocess(image, preset);
  */
-export function presetFromConfig(json: object): Preset {
+export function presetFromConfig(json: unknown): Preset {
   if (!isRecord(json)) {
     const got = typeof json === 'string' ? 'a string; use JSON.parse()' : shown(json);
     return refuse('invalid-argument', `the config must be a parsed preprocessor_config.json, got ${got}`);

@@ -18,7 +18,7 @@ export interface PackedPixels {
   readonly height: number;
   /** By default `'rgba'`, or what `channels` says. Alpha is dropped, unless `preprocess` has a `background`. */
   readonly format?: 'rgba' | 'bgra' | 'rgb' | 'bgr' | 'gray' | 'gray-alpha' | undefined;
-  /** In place of `format`, as transformers.js's `RawImage` has it: 1 is grey, 2 grey and alpha, 3 RGB and 4 RGBA. */
+  /** In place of `format`, as transformers.js's `RawImage` has it: 1 is grey, 2 grey and alpha, 3 RGB and 4 RGBA. It is passed over if there is a `rowStride`, or if `data` has the size of RGBA. */
   readonly channels?: number | undefined;
   /** Bytes from one row to the next. Without it, `data` must hold exactly the pixels. */
   readonly rowStride?: number | undefined;
@@ -118,10 +118,10 @@ function sourceFields(source: PixelSource): unknown {
   if (!hasFields(source)) return source;
   const { data, info } = source as { data?: unknown; info?: unknown };
   const described = 'width' in source || !hasFields(info) ? source : info;
-  const { width, height, format, channels, depth, rowStride, y, u, v, matrix, range } = described as Partial<
-    PackedPixels & YuvPixels & { depth: unknown }
-  >;
-  if (data !== undefined) return { width, height, format, channels, depth, rowStride, ...dataField(data) };
+  const { width, height, format, channels, depth, hasAlpha, rowStride, y, u, v, matrix, range } =
+    described as Partial<PackedPixels & YuvPixels & Record<'depth' | 'hasAlpha', unknown>>;
+  if (data !== undefined)
+    return { width, height, format, channels, depth, hasAlpha, rowStride, ...dataField(data) };
   return { y: planeFields(y), u: planeFields(u), v: planeFields(v), width, height, matrix, range };
 }
 

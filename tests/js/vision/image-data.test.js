@@ -28,6 +28,7 @@ test('a grey picture needs no channel axis, and a batch axis is dropped', () => 
     [5, 2],
     [1, 5, 2],
     [1, 5, 2, 3],
+    [1, 1, 5, 2],
   ]) {
     expect(toImageData(zeros(shape, { dtype: 'uint8' }))).toMatchObject({ width: 2, height: 5 });
   }
@@ -109,6 +110,7 @@ describe('numbers', () => {
           [values],
           [values.expandDims(0), 'NHWC'],
           [planes, 'CHW'],
+          [planes.expandDims(0), 'CHW'],
           [planes.expandDims(0), 'NCHW'],
         ]);
         expect(rgba(shaped, { range, layout })).toEqual(rgba(pixels));

@@ -43,9 +43,9 @@ test.each([
     ...[1, 2, 3, 4].map(() => [...corner(0), ...corner(0.6)]),
   ];
   const coefficients = tl.randn([boxes.length, 8], { seed: 2 });
-  for (const retina of [false, true]) {
-    const masks = tl.instanceMasks(coefficients, prototypes.expandDims(0), boxes, { transform, retina });
-    const picture = retina ? null : transform.picture;
+  for (const retinaMasks of more.fit ? [false] : [false, true]) {
+    const masks = tl.instanceMasks(coefficients, prototypes.expandDims(0), boxes, { transform, retinaMasks });
+    const picture = retinaMasks ? null : transform.picture;
     const logits = (
       await oracle.mask_logits(coefficients, prototypes, boxes, width, height, picture)
     ).toTensor();
@@ -131,6 +131,11 @@ test('bad input is refused with its cause', () => {
   ])
     expectRefusal(masking(wrong, { transform }), 'shape', 'expected shapes [n, k]');
   expectRefusal(masking(good, {}), 'invalid-argument', 'transform must be that of preprocess()');
+  for (const options of [{ align: 'topLeft' }, { fit: 'stretch' }, { fit: 'cover' }]) {
+    const misplaced = { transform: transformFor(64, 32, options), retinaMasks: true };
+    const masks = () => tl.instanceMasks(tl.ones([1, 1]), tl.ones([1, 160, 160]), [[0, 0, 9, 9]], misplaced);
+    expectRefusal(masks, 'invalid-argument', 'a centred letterbox');
+  }
   const warped = tl.preprocess(tl.zeros([4, 4]), { warp: tl.eye(3), width: 4, height: 4 }).transform;
   expectRefusal(masking(good, { transform: warped }), 'unsupported', 'warp');
 });

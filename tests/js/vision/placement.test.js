@@ -109,6 +109,16 @@ describe('a crop that is fractional or reaches outside', () => {
     }
   });
 
+  test('is not one that misses the edge only by rounding', () => {
+    const picture = tl.zeros([2, 640]);
+    for (let share = 0.001; share < 0.9995; share += 0.001) {
+      for (const round of [Number, Math.fround]) {
+        const crop = { x: round(share * 640), y: -1e-9, width: round((1 - share) * 640), height: 2 };
+        expect(tl.preprocess(picture, { crop, width: 2, height: 2 }).transform.crop.x).toBe(crop.x);
+      }
+    }
+  });
+
   test("takes a detector's box, and its transform leads back to it", () => {
     const crop = { x: -6, y: 10.5, width: 40.25, height: 40.25 };
     const { tensor, transform } = tl.preprocess(tl.full([64, 64], 200), {
@@ -130,7 +140,9 @@ test.each([
   [{ shortSide: 80, longSide: 133 }, [120, 80], [0, 0, 120, 80]],
   [{ shortSide: 80, longSide: 90 }, [90, 60], [0, 0, 90, 60]],
   [{ multipleOf: 32 }, [288, 192], [0, 0, 288, 192]],
-  [{ shortSide: 100, multipleOf: 14 }, [154, 98], [0, 0, 154, 98]],
+  [{ shortSide: 100, multipleOf: 14 }, [154, 112], [0, 0, 154, 112]],
+  [{ longSide: 100, multipleOf: 64 }, [64, 64], [0, 0, 64, 64]],
+  [{ width: 100, height: 100, fit: 'inside', multipleOf: 36 }, [72, 72], [0, 0, 72, 72]],
   [{ fit: 'letterbox', multipleOf: 32 }, [320, 224], [10, 12, 300, 200]],
   [{ width: 64, height: 64, fit: 'letterbox', multipleOf: 16 }, [64, 48], [0, 2, 64, 43]],
   [{ width: 64, height: 64, fit: 'cover', align: 'topLeft' }, [64, 64], [0, 0, 96, 64]],

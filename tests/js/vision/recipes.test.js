@@ -205,7 +205,11 @@ describe('beside transformers', () => {
     [30, 2000],
   ])("Qwen2-VL's patches of %i by %i pixels", async (height, width) => {
     const rgb = picture(height, width);
-    const limits = { min_pixels: 3136, max_pixels: height === 30 ? 20_000 : 200_704 };
+    const most = height === 30 ? 20_000 : 200_704;
+    const limits =
+      height % 2 === 0
+        ? { size: { shortest_edge: 3136, longest_edge: most } }
+        : { min_pixels: 6272, max_pixels: most };
     const [patches, grid] = await processors.qwen_patches(rgb, limits);
     const feeds = recipe('qwenPatches')(packedRgb(rgb), limits);
     expectWithin(feeds.pixel_values, patches, 2e-6);

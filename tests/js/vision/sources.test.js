@@ -25,6 +25,12 @@ describe.each([1, 2, 3, 4])('%i channels', (channels) => {
     expectWithin(tl.fromPixels({ data, ...info }), expected(), 0);
   });
 
+  test.each([{ fill: [1, 2, 3] }, { border: 'reflect' }])('lose their alpha in a crop with %j', (outside) => {
+    const options = { crop: { x: -2, y: -1, width: 17, height: 9 }, ...outside };
+    const { tensor } = tl.preprocess({ data: image.data, width, height, channels }, options);
+    expectWithin(tensor, NdArray.of(tl.preprocess(asRgb(image.toTensor()), options).tensor), 0);
+  });
+
   test('are taken as transformers.js keeps them', () => {
     class RawImage {
       data = Uint8ClampedArray.from(image.data);
@@ -36,17 +42,21 @@ describe.each([1, 2, 3, 4])('%i channels', (channels) => {
   });
 });
 
-test("sharp's grey is taken, and its 16-bit samples are refused", async () => {
+test("sharp's grey is taken, and its CMYK and 16-bit samples are refused", async () => {
   const flat = () => sharp({ create: { width: 4, height: 2, channels: 3, background: '#777' } }).grayscale();
   const gray = await flat().raw().toBuffer({ resolveWithObject: true });
   expect([gray.info.channels, tl.fromPixels(gray).get([1, 3, 2])]).toEqual([1, 0x77]);
   const deep = await flat().raw({ depth: 'ushort' }).toBuffer({ resolveWithObject: true });
   expect(() => tl.fromPixels(deep)).toThrow("depth must be 'uchar', got 'ushort'");
+  const red = sharp({ create: { width: 4, height: 2, channels: 3, background: 'red' } });
+  const cmyk = await red.toColourspace('cmyk').raw().toBuffer({ resolveWithObject: true });
+  expect(() => tl.fromPixels(cmyk)).toThrow('convert CMYK');
 });
 
 test("RGBA stays RGBA beside a count of the file's channels", () => {
   const decoded = { data: Uint8Array.of(1, 2, 3, 255, 4, 5, 6, 255), width: 2, height: 1, channels: 3 };
-  expect([...tl.fromPixels(decoded).toTypedArray()]).toEqual([1, 2, 3, 4, 5, 6]);
+  for (const source of [decoded, { ...decoded, rowStride: 8 }])
+    expect([...tl.fromPixels(source).toTypedArray()]).toEqual([1, 2, 3, 4, 5, 6]);
 });
 
 /** Options for a picture of this size, with any filter or else a warp. */
