@@ -54,7 +54,8 @@ Tensor shade_by(const Tensor& image, const Value& options, const Value& tables) 
 Tensor paint(Tensor image, const Value& options, const Value& tables) {
   if (const std::optional<ImageLayout> layout = image_layout_in(options)) {
     image.require_computable();
-    if (image.rank() == 4 && image.shape()[0] == 1 && layout <= ImageLayout::Chw)
+    const bool has_batch_axis = layout == ImageLayout::Nhwc || layout == ImageLayout::Nchw;
+    if (image.rank() == 4 && image.shape()[0] == 1 && !has_batch_axis)
       image = image.view(views::select(image.info(), 0, 0));
     image = image.view(ImageAxes::of(image.shape(), layout).as_nhwc(image.info()));
   }
