@@ -1,7 +1,8 @@
 // What the tests of the image ops share.
 
-const { stack, zeros } = require('tensorlane');
+const { scope, stack, zeros } = require('tensorlane');
 const { NdArray } = require('../../reference/nd-array.js');
+const { Random } = require('../../reference/random.js');
 
 const TORCH_FILTERS = ['nearest', 'bilinear', 'bicubic', 'area'];
 const PILLOW_FILTERS = ['pillow-nearest', 'pillow-bilinear', 'pillow-bicubic', 'pillow-lanczos'];
@@ -92,12 +93,27 @@ function randomOptions(random, width, height) {
   return options;
 }
 
+/** Resizes noise of each of `sizes` in Python, and hands each case to `check`. */
+async function forEachResize(oracle, sizes, filter, dtype, check) {
+  const random = new Random(`${filter} ${dtype}`);
+  const cases = sizes(random).map(([h, w, c, ...size]) => [
+    noise(random, [h, w, c], dtype),
+    ...size.reverse(),
+    filter,
+  ]);
+  const results = await oracle.each('resize', cases);
+  cases.forEach(([image, width, height], i) =>
+    scope(() => check(image, { width, height, filter }, results[i], random)),
+  );
+}
+
 module.exports = {
   FILTERS,
   OPENCV_FILTERS,
   PILLOW_FILTERS,
   TORCH_FILTERS,
   expectWithin,
+  forEachResize,
   inAnyLayout,
   inAnyView,
   noise,

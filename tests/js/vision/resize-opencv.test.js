@@ -1,7 +1,7 @@
 const tl = require('tensorlane');
 const { opencvPython } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
-const { OPENCV_FILTERS, expectWithin, inAnyLayout, noise, packedRgb } = require('./images.js');
+const { OPENCV_FILTERS, expectWithin, forEachResize, inAnyLayout, noise, packedRgb } = require('./images.js');
 
 const oracle = opencvPython('opencv_resize');
 
@@ -28,25 +28,12 @@ function sizes(random) {
   ];
 }
 
-async function compare(filter, dtype, tolerance) {
-  const random = new Random(`${filter} ${dtype}`);
-  const cases = sizes(random).map(([h, w, c, height, width]) => [
-    noise(random, [h, w, c], dtype),
-    width,
-    height,
-    filter,
-  ]);
-  const results = await oracle.each('resize', cases);
-  cases.forEach(([image, width, height], i) =>
-    tl.scope(() => {
-      const resized = inAnyLayout(random, image, (t, layout) =>
-        tl.resize(t, { width, height, filter, layout }),
-      );
-      expect(resized.dtype).toBe(dtype);
-      expectWithin(resized, results[i], tolerance, [image.shape, width, height]);
-    }),
-  );
-}
+const compare = (filter, dtype, tolerance) =>
+  forEachResize(oracle, sizes, filter, dtype, (image, options, expected, random) => {
+    const resized = inAnyLayout(random, image, (t, layout) => tl.resize(t, { ...options, layout }));
+    expect(resized.dtype).toBe(dtype);
+    expectWithin(resized, expected, tolerance, [image.shape, options]);
+  });
 
 test.each(Object.entries(LEVELS))('%s on bytes is within %i of cv2.resize', (filter, levels) =>
   compare(filter, 'uint8', levels),

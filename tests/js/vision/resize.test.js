@@ -1,7 +1,7 @@
 const tl = require('tensorlane');
 const { NdArray, python } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
-const { FILTERS, PILLOW_FILTERS, TORCH_FILTERS, expectWithin, noise } = require('./images.js');
+const { FILTERS, PILLOW_FILTERS, TORCH_FILTERS, expectWithin, forEachResize, noise } = require('./images.js');
 
 const oracle = python('images');
 
@@ -30,25 +30,13 @@ function sizes(random) {
   ];
 }
 
-async function compare(filter, dtype, tolerance) {
-  const random = new Random(`${filter} ${dtype}`);
-  const cases = sizes(random).map(([h, w, c, height, width]) => [
-    noise(random, [h, w, c], dtype),
-    width,
-    height,
-    filter,
-  ]);
-  const results = await oracle.each('resize', cases);
-  cases.forEach(([image, width, height], i) =>
-    tl.scope(() => {
-      const resized = tl.resize(image.toTensor(), { width, height, filter });
-      expect(resized.dtype).toBe(dtype);
-      if (dtype === 'uint8')
-        results[i].data = results[i].data.map((value) => Math.min(Math.max(value, 0), 255));
-      expectWithin(resized, results[i], tolerance, image.shape);
-    }),
-  );
-}
+const compare = (filter, dtype, tolerance) =>
+  forEachResize(oracle, sizes, filter, dtype, (image, options, expected) => {
+    const resized = tl.resize(image.toTensor(), options);
+    expect(resized.dtype).toBe(dtype);
+    if (dtype === 'uint8') expected.data = expected.data.map((value) => Math.min(Math.max(value, 0), 255));
+    expectWithin(resized, expected, tolerance, image.shape);
+  });
 
 describe('resize', () => {
   test.each(PILLOW_FILTERS)("%s gives Pillow's bytes", (filter) => compare(filter, 'uint8', 0));
