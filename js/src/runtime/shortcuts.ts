@@ -86,7 +86,7 @@ export function mapAlike(op: string, id: number, t: unknown, x: unknown): Tensor
   if (count === 0 || left.spilled) return undefined;
   const isScalar = typeof x === 'number';
   if (!isScalar && !(internals.isTensor(x) && areEqual(layout, internals.layout(x, op)))) return undefined;
-  const right = isScalar ? x : internals.cell(x as Tensor, op);
+  const right = isScalar ? x : internals.cell(x, op);
   const other = typeof right === 'number' ? left : right;
   if (other.spilled) return undefined;
   if (!left.words || !other.words || isUnfinished)
