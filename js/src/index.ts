@@ -5,3 +5,4 @@ export * from './files/index.js';
 export * from './io/index.js';
 export * from './regions/index.js';
 export * from './vision/index.js';
+export * from './audio/index.js';

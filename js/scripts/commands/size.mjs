@@ -8,6 +8,7 @@ import { CommandError } from '../lib/process.mjs';
 const LIMITS = {
   '{ tensor, zeros }': 215,
   '{ tensor, zeros, readNpy }': 245,
+  '{ tensor, zeros, whisperFeatures }': 255,
   '{ tensor, zeros, preprocess, nms }': 290,
   '* as everything': 420,
 };

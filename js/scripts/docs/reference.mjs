@@ -23,6 +23,8 @@ const SECTIONS = Object.entries({
   'Regions and polygons': /^regions\/|^tensor\/points$/,
   'Blurs and morphology': /^vision\/filters$/,
   Images: /^vision\//,
+  'Fourier transforms and windows': /^audio\/(fft|windows)$/,
+  Audio: /^audio\//,
   Files: /^(io|files)\//,
   'Runtimes and workers': /^interop\/|^tensor\/methods\/message$/,
   'Layout without data': /^tensor\/(info|storage-options)$/,

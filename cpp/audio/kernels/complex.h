@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "core/dtype.h"
+#include "kernels/simd/simd.h"
+
+namespace tensorlane::kernels {
+
+// E is a float, or a vector with a number of another line or frame in each lane.
+template <class E>
+struct Complex {
+  E re;
+  E im;
+
+  TL_INLINE friend Complex operator+(Complex a, Complex b) { return {a.re + b.re, a.im + b.im}; }
+  TL_INLINE friend Complex operator-(Complex a, Complex b) { return {a.re - b.re, a.im - b.im}; }
+  TL_INLINE friend Complex operator*(Complex a, E real) { return {a.re * real, a.im * real}; }
+
+  template <class Factor>
+  TL_INLINE Complex times(Complex<Factor> w) const {
+    return {re * w.re - im * w.im, re * w.im + im * w.re};
+  }
+  TL_INLINE Complex times_minus_i() const { return {im, -re}; }
+  TL_INLINE Complex conjugate() const { return {re, -im}; }
+};
+
+// The roots of unity of one order, as products from two tables of about its square root each.
+struct UnitRoots {
+  const Complex<double>* fine;
+  const Complex<double>* coarse;
+  int fine_bits;
+
+  // exp(-2 pi i k / order), within 3e-16 before it is rounded to T.
+  template <class T = double>
+  TL_INLINE Complex<T> at(size_t k) const {
+    const Complex<double> root = fine[k & ((size_t{1} << fine_bits) - 1)].times(coarse[k >> fine_bits]);
+    return {static_cast<T>(root.re), static_cast<T>(root.im)};
+  }
+};
+
+inline constexpr size_t kVectorBytes = 16;
+
+// Calls task(V{}) with the vector of `dtype`, which is float32 or float64.
+template <class Task>
+TL_INLINE decltype(auto) with_vector(DType dtype, Task&& task) {
+  return dtype == DType::Float32 ? task(simd::F32{}) : task(simd::F64{});
+}
+
+}  // namespace tensorlane::kernels

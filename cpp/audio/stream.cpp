@@ -1,0 +1,30 @@
+#include "audio/stream.h"
+
+#include "audio/signal.h"
+#include "core/error.h"
+#include "ops/copy.h"
+
+namespace tensorlane::audio {
+
+Tensor continued(const Tensor& kept, const Tensor& block, int inner) {
+  const int time = kept.rank() - inner;
+  const int64_t held = kept.shape()[time];
+  const DType dtype = signal_dtype(block, inner);
+  Shape shape = kept.shape();
+  shape[time] = block.shape()[block.rank() - inner];
+  if (shape != block.shape() || dtype != kept.dtype()) {
+    fail(ErrorCode::Shape, "the block is {} {}, but the stream goes on with {} {}", block.dtype(), block.shape(),
+         kept.dtype(), shape);
+  }
+  shape[time] += held;
+  Tensor joined = Tensor::empty(dtype, shape);
+  cast_into(range_of(joined, time, 0, held), kept);
+  cast_into(range_of(joined, time, held, shape[time]), block);
+  return joined;
+}
+
+Tensor left_over(const Tensor& input, int64_t spent, int inner) {
+  return astype(range_of(input, -inner, spent, kMaxCount), signal_dtype(input, inner));
+}
+
+}  // namespace tensorlane::audio
