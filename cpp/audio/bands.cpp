@@ -33,7 +33,8 @@ Bands triangular_bands(Workspace& workspace, std::span<const double> edges, std:
     for (; bin < places.size() && places[bin] <= centre; ++bin)
       *next++ = (places[bin] - edges[band]) / (centre - edges[band]);
     const uint32_t past_centre = bin;
-    for (; bin < places.size() && places[bin] < right; ++bin) *next++ = (right - places[bin]) / (right - centre);
+    for (; bin < places.size() && places[bin] < right; ++bin)
+      *next++ = (right - places[bin]) / (right - centre);
     list[band] = {first, bin - first};
     first = past_centre;
   }

@@ -10,8 +10,8 @@ namespace tensorlane::audio {
 
 inline constexpr int64_t kMostBands = int64_t{1} << 16;
 
-// Triangles of height 1: band i rises from edges[i] to edges[i + 1], and falls to edges[i + 2]. `places` are the
-// bins' on the same scale. Both ascend. The weights are float64.
+// Triangles of height 1: band i rises from edges[i] to edges[i + 1], and falls to edges[i + 2]. `places` are
+// the bins' on the same scale. Both ascend. The weights are float64.
 kernels::Bands triangular_bands(Workspace& workspace, std::span<const double> edges,
                                 std::span<const double> places);
 

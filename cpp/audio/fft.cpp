@@ -57,7 +57,8 @@ Tensor fft(FftKind kind, const Tensor& t, std::optional<int64_t> n, int64_t axis
   for (Strided& operand : operands) operand.rank = places.rank();
   LoopPlan loop = plan_loop(places, operands);
   lay_lines_side_by_side(loop, 0, true, 4);
-  const LineSet sources = lines_of(t, along, takes_complex, gives_complex ? length : half, loop.columns().strides[0]);
+  const LineSet sources =
+      lines_of(t, along, takes_complex, gives_complex ? length : half, loop.columns().strides[0]);
   const LineSet targets = lines_of(result, along, gives_complex, length, loop.columns().strides[1]);
 
   Workspace workspace;
@@ -67,7 +68,8 @@ Tensor fft(FftKind kind, const Tensor& t, std::optional<int64_t> n, int64_t axis
   const int64_t tiles = count_tiles(loop, tile_size);
   // A folded line keeps all threads busy by itself.
   const bool is_shared = plan.fold == nullptr && tiles > 1;
-  const ThreadScratch scratch = workspace.for_each_thread(plan.scratch_bytes(), is_shared ? thread_count() : 1);
+  const ThreadScratch scratch =
+      workspace.for_each_thread(plan.scratch_bytes(), is_shared ? thread_count() : 1);
   const Converter converter(t.dtype(), dtype);
   const int64_t grain = is_shared ? grain_for(plan.cost() * static_cast<int64_t>(plan.groups)) : tiles;
   parallel_for(tiles, grain, [&](int64_t begin, int64_t end, int thread) {

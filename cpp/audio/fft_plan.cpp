@@ -106,7 +106,8 @@ const FftFold* make_fold(Workspace& workspace, DType dtype, size_t size) {
   for (size_t k = 0; k < rows; ++k) {
     for (size_t lane = 0; lane < down.lanes; ++lane) lane_roots.put(k, roots.at(k * lane), lane);
   }
-  const ThreadScratch scratch = workspace.for_each_thread(std::max(down.scratch_bytes(), across.scratch_bytes()));
+  const ThreadScratch scratch =
+      workspace.for_each_thread(std::max(down.scratch_bytes(), across.scratch_bytes()));
   return new (workspace.array<FftFold>(1))
       FftFold{&down, &across, roots, lane_roots.data(), scratch.data, scratch.bytes_each};
 }
@@ -165,8 +166,10 @@ const FftPlan& plan_fft(Workspace& workspace, FftKind kind, DType dtype, size_t 
   plan.lanes = is_folded ? 1 : kernels::kVectorBytes / width_of(dtype);
   plan.groups = std::clamp<size_t>(kMostInLanes / plan.padded, 1, 4);
   // A real transform has one more point. The other keeps groups from sharing the sets of a cache.
-  const int64_t pitch = bytes_for(dtype, 2 * static_cast<int64_t>(plan.lanes) * (static_cast<int64_t>(plan.padded) + 2));
-  if (pitch > INT32_MAX) fail(ErrorCode::OutOfMemory, "out of memory for {} bytes", 3 * pitch);
+  const int64_t pitch =
+      bytes_for(dtype, 2 * static_cast<int64_t>(plan.lanes) * (static_cast<int64_t>(plan.padded) + 2));
+  if (pitch > INT32_MAX)
+    fail(ErrorCode::Limit, "a transform of {} points needs more room than the address space holds", n);
   plan.pitch = static_cast<size_t>(pitch);
 
   if (is_folded) {

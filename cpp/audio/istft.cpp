@@ -1,5 +1,5 @@
-// Overlap and add. A task owns a stretch of samples, and transforms every frame that touches it. So each sample
-// adds up its frames from the first to the last, however the wave is cut among threads or pushes.
+// Overlap and add. A task owns a stretch of samples, and transforms every frame that touches it. So each
+// sample adds up its frames from the first to the last, however the wave is cut among threads or pushes.
 
 #include <algorithm>
 #include <atomic>
@@ -40,13 +40,14 @@ class OverlapAdd {
   bool run(const Tensor& result, int64_t begin, int64_t end) const {
     const int64_t stretches = (end - begin + stretch_ - 1) / stretch_;
     std::atomic<bool> is_sound = true;
-    parallel_for(batch_size(result, 1) * stretches, grain_for(plan_.cost() * (stretch_ / recipe_.framing.hop) / 4),
+    parallel_for(batch_size(result, 1) * stretches,
+                 grain_for(plan_.cost() * (stretch_ / recipe_.framing.hop) / 4),
                  [&](int64_t item, int64_t last, int thread) {
                    for (; item < last; ++item) {
                      const int64_t wave = item / stretches;
                      const int64_t skipped = item % stretches * stretch_;
-                     if (!add_stretch(scratch_.of(thread), batch_entry(result, 1, wave) + skipped * width_, wave,
-                                      begin + skipped, std::min(begin + skipped + stretch_, end))) {
+                     if (!add_stretch(scratch_.of(thread), batch_entry(result, 1, wave) + skipped * width_,
+                                      wave, begin + skipped, std::min(begin + skipped + stretch_, end))) {
                        is_sound = false;
                      }
                    }
@@ -60,12 +61,18 @@ class OverlapAdd {
     std::byte* frames = scratch + plan_.scratch_bytes();
     std::byte* weights = frames + frame_bytes_;
     std::memset(weights, 0, static_cast<size_t>((end - begin) * width_));
-    const LineSet sources{batch_entry(spectrum_, 3, wave), byte_stride(spectrum_, -2), byte_stride(spectrum_, -3),
-                          byte_stride(spectrum_, -1),      plan_.n / 2 + 1,            2};
+    const LineSet sources{batch_entry(spectrum_, 3, wave),
+                          byte_stride(spectrum_, -2),
+                          byte_stride(spectrum_, -3),
+                          byte_stride(spectrum_, -1),
+                          plan_.n / 2 + 1,
+                          2};
     const LineSet targets{frames, static_cast<ptrdiff_t>(size_ * width_), width_, 0, plan_.n, 1};
-    const int64_t end_frame = std::min((end - 1) / hop + 1, first_frame_ + spectrum_.shape()[spectrum_.rank() - 2]);
+    const int64_t end_frame =
+        std::min((end - 1) / hop + 1, first_frame_ + spectrum_.shape()[spectrum_.rank() - 2]);
     for (int64_t frame = std::max(begin - size_ + hop, int64_t{0}) / hop; frame < end_frame;) {
-      const auto count = static_cast<size_t>(std::min(static_cast<int64_t>(plan_.block_lines()), end_frame - frame));
+      const auto count =
+          static_cast<size_t>(std::min(static_cast<int64_t>(plan_.block_lines()), end_frame - frame));
       transform_block(plan_, scratch, targets, sources.from(static_cast<size_t>(frame - first_frame_)), count,
                       spectrum_.dtype(), converter_);
       for (size_t line = 0; line < count; ++line, ++frame) {
@@ -73,7 +80,8 @@ class OverlapAdd {
         const int64_t in_stretch = (start - begin) * width_;
         const int64_t in_frame = (start - frame * hop) * width_;
         overlap_add(plan_.dtype, sums + in_stretch, weights + in_stretch, targets.from(line).data + in_frame,
-                    recipe_.shaping.window + in_frame, static_cast<size_t>(std::min(frame * hop + size_, end) - start));
+                    recipe_.shaping.window + in_frame,
+                    static_cast<size_t>(std::min(frame * hop + size_, end) - start));
       }
     }
     return divide_by_weights(plan_.dtype, sums, weights, static_cast<size_t>(end - begin), kLeastWeight);
@@ -100,16 +108,21 @@ Tensor istft(const Tensor& spectrum, const StftOptions& options, std::optional<i
   Workspace workspace;
   const SpectraRecipe recipe = stft_recipe(workspace, options, dtype);
   const auto& [size, hop, before, after, mode] = recipe.framing;
-  require_between("hop", static_cast<double>(hop), 1, static_cast<double>(options.window_length.value_or(size)));
+  if (const int64_t width = options.window_length.value_or(size); hop > width) {
+    fail(ErrorCode::InvalidArgument,
+         "this window and hop cannot be inverted: a hop of {} leaves gaps between windows of {}", hop, width);
+  }
   if (length) require_between("length", static_cast<double>(*length), 0, kMaxCount);
   const int64_t bins = spectrum.shape()[spectrum.rank() - 3];
   if (bins != options.bins())
-    fail(ErrorCode::Shape, "fftSize {} needs shape [..., {}, frames, 2], got {}", size, options.bins(), spectrum.shape());
+    fail(ErrorCode::Shape, "fftSize {} needs shape [..., {}, frames, 2], got {}", size, options.bins(),
+         spectrum.shape());
 
   Progress whole;
   Progress& at = progress != nullptr ? *progress : whole;
   const int64_t frames = at.first + spectrum.shape()[spectrum.rank() - 2];
-  if (frames > kMaxCount / size) fail(ErrorCode::OutOfMemory, "out of memory");
+  if (frames > kMaxCount / size)
+    fail(ErrorCode::Limit, "{} frames are too many to count their samples", frames);
   const int64_t covered = frames == 0 ? before : (frames - 1) * hop + size;
   int64_t end = length ? before + *length : covered - after;
   // The next frame would add to the samples from its own start on.
@@ -122,7 +135,8 @@ Tensor istft(const Tensor& spectrum, const StftOptions& options, std::optional<i
   if (result.size() > 0 && begin < covered &&
       !OverlapAdd(workspace, recipe, spectrum, at.first, dtype).run(result, begin, std::min(end, covered))) {
     fail(ErrorCode::InvalidArgument,
-         "this window and hop cannot be inverted: some sample has no weight in any frame; use a smaller hop, or "
+         "this window and hop cannot be inverted: some sample has no weight in any frame; use a smaller hop, "
+         "or "
          "center");
   }
   at.done = end - before;

@@ -44,7 +44,8 @@ const std::byte* window_of(Workspace& workspace, const KaldiOptions& options, in
   if (type == KaldiWindow::Rectangular) terms = {1, 0, 0};
   const Tensor exact = cosine_window(terms, length, false, DType::Float64);
   const auto count = static_cast<size_t>(length);
-  if (type == KaldiWindow::Povey) kernels::apply_in_place(Op::Pow, DType::Float64, exact.bytes(), count, 0.85);
+  if (type == KaldiWindow::Povey)
+    kernels::apply_in_place(Op::Pow, DType::Float64, exact.bytes(), count, 0.85);
   std::byte* window = workspace.bytes(bytes_for(dtype, length));
   kernels::Converter(DType::Float64, dtype)(window, exact.bytes(), count);
   return window;
@@ -78,8 +79,8 @@ kernels::Bands bands_of(Workspace& workspace, const KaldiOptions& options, int64
   require_positive("highFreq - lowFreq", high - options.low_freq);
   double ends[] = {options.low_freq, high};
   to_htk_scale(ends);
-  const std::span edges =
-      evenly_spaced(workspace, options.mels + 2, ends[0], (ends[1] - ends[0]) / static_cast<double>(options.mels + 1));
+  const std::span edges = evenly_spaced(workspace, options.mels + 2, ends[0],
+                                        (ends[1] - ends[0]) / static_cast<double>(options.mels + 1));
   if (options.vtln_warp != 1) warp_edges(edges, options, options.low_freq, high);
   const std::span places =
       evenly_spaced(workspace, (fft_size + 1) / 2, 0, options.sample_rate / static_cast<double>(fft_size));
@@ -90,15 +91,16 @@ kernels::Bands bands_of(Workspace& workspace, const KaldiOptions& options, int64
 SpectraRecipe recipe_of(Workspace& workspace, const KaldiOptions& options, DType dtype) {
   require_positive("sampleRate", options.sample_rate);
   require_between("preemphasisCoefficient", options.preemphasis_coefficient, 0, 1);
-  require_between("dither", options.dither, 0, INFINITY);
+  require_finite("dither", options.dither);
   require_between("energyFloor", options.energy_floor, 0, INFINITY);
   require_between("minDuration", options.min_duration, 0, INFINITY);
   require_between("blackmanCoeff", options.blackman_coeff, 0, 1);
   SpectraRecipe recipe;
   recipe.framing = framing_of(options);
   const int64_t length = recipe.framing.length;
-  recipe.fft_size =
-      options.round_to_power_of_two ? static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(length))) : length;
+  recipe.fft_size = options.round_to_power_of_two
+                        ? static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(length)))
+                        : length;
   recipe.dither = options.dither;
   recipe.seed = options.seed;
   recipe.shaping = {window_of(workspace, options, length, dtype), options.remove_dc_offset,
@@ -121,9 +123,12 @@ SpectraRecipe recipe_of(Workspace& workspace, const KaldiOptions& options, DType
 
 Tensor kaldi_fbank(const Tensor& wave, const KaldiOptions& options, Progress* progress) {
   const DType dtype = signal_dtype(wave, 1);
-  if (wave.rank() > 2) fail(ErrorCode::Shape, "needs shape [samples] or [channels, samples], got {}", wave.shape());
+  if (wave.rank() > 2)
+    fail(ErrorCode::Shape, "needs shape [samples] or [channels, samples], got {}", wave.shape());
   const int64_t samples = wave.shape().back();
-  if (samples > 0) require_between("channel", static_cast<double>(options.channel), -1, static_cast<double>(batch_size(wave, 1) - 1));
+  if (samples > 0)
+    require_between("channel", static_cast<double>(options.channel), -1,
+                    static_cast<double>(batch_size(wave, 1) - 1));
   Workspace workspace;
   const SpectraRecipe recipe = recipe_of(workspace, options, dtype);
   const bool has_channels = wave.rank() == 2 && samples > 0;
@@ -133,7 +138,8 @@ Tensor kaldi_fbank(const Tensor& wave, const KaldiOptions& options, Progress* pr
   if (static_cast<double>(samples) < options.min_duration * options.sample_rate) frames.count = 0;
   Tensor result = Tensor::empty(dtype, {frames.count, options.mels + (options.use_energy ? 1 : 0)});
   write_spectra(workspace, recipe, frames, result.view(views::transpose(result.info())));
-  if (options.subtract_mean) elementwise(Op::Sub, {result, reduce(Reduction::Mean, result, Dims{0})}, &result);
+  if (options.subtract_mean)
+    elementwise(Op::Sub, {result, reduce(Reduction::Mean, result, Dims{0})}, &result);
   return result;
 }
 

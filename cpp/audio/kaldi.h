@@ -9,8 +9,8 @@
 namespace tensorlane::audio {
 
 enum class KaldiWindow : uint8_t { Povey, Hanning, Hamming, Blackman, Rectangular };
-inline constexpr std::array<std::string_view, 5> kKaldiWindowNames = {"povey", "hanning", "hamming", "blackman",
-                                                                      "rectangular"};
+inline constexpr std::array<std::string_view, 5> kKaldiWindowNames = {"povey", "hanning", "hamming",
+                                                                      "blackman", "rectangular"};
 
 // Those of torchaudio.compliance.kaldi.fbank, with its names and defaults.
 struct KaldiOptions {
@@ -42,8 +42,8 @@ struct KaldiOptions {
   bool subtract_mean = false;
 };
 
-// [samples], or one channel of [channels, samples], to [frames, mels]. A stream must not ask for `subtract_mean`
-// or `min_duration`, which need the whole wave.
+// [samples], or one channel of [channels, samples], to [frames, mels]. A stream must not ask for
+// `subtract_mean` or `min_duration`, which need the whole wave.
 Tensor kaldi_fbank(const Tensor& wave, const KaldiOptions& options = {}, Progress* progress = nullptr);
 
 }  // namespace tensorlane::audio

@@ -29,7 +29,8 @@ double to_slaney_scale(double hz) {
 
 void from_slaney_scale(std::span<double> values) {
   size_t linear = 0;
-  for (; linear < values.size() && values[linear] < kKneeMels; ++linear) values[linear] *= kKneeHz / kKneeMels;
+  for (; linear < values.size() && values[linear] < kKneeMels; ++linear)
+    values[linear] *= kKneeHz / kKneeMels;
   values = values.subspan(linear);
   for (double& value : values) value = (value - kKneeMels) * kLogStep;
   kernels::apply_in_place(Op::Exp, DType::Float64, values.data(), values.size());
@@ -48,7 +49,8 @@ double norm_of(std::span<const double> weights, double order) {
 Bands mel_bands(Workspace& workspace, const MelOptions& options, int64_t fft_size) {
   require_positive("sampleRate", options.sample_rate);
   require_between("mels", static_cast<double>(options.mels), 1, kMostBands);
-  double ends[] = {options.min_hz, options.max_hz.value_or(options.sample_rate / 2)};
+  const double max_hz = options.max_hz.value_or(options.sample_rate / 2);
+  double ends[] = {options.min_hz, max_hz};
   require_between("minHz", ends[0], 0, INFINITY);
   require_positive("maxHz - minHz", ends[1] - ends[0]);
   if (options.norm_order != INFINITY) require_positive("norm", options.norm_order);
@@ -58,17 +60,20 @@ Bands mel_bands(Workspace& workspace, const MelOptions& options, int64_t fft_siz
   } else {
     for (double& end : ends) end = to_slaney_scale(end);
   }
-  const std::span edges =
-      evenly_spaced(workspace, options.mels + 2, ends[0], (ends[1] - ends[0]) / static_cast<double>(options.mels + 1));
+  const std::span edges = evenly_spaced(workspace, options.mels + 2, ends[0],
+                                        (ends[1] - ends[0]) / static_cast<double>(options.mels + 1));
   is_htk ? from_htk_scale(edges) : from_slaney_scale(edges);
+  // A bin often lies exactly on an end. Rounding would give it a tiny weight, which a norm could make large.
+  edges.front() = options.min_hz;
+  edges.back() = max_hz;
   const Bands bands = triangular_bands(
       workspace, edges,
       evenly_spaced(workspace, fft_size / 2 + 1, 0, options.sample_rate / static_cast<double>(fft_size)));
   auto* next = reinterpret_cast<double*>(bands.weights);
   for (size_t band = 0; band < bands.count && options.norm != MelNorm::None; ++band) {
     const std::span weights(next, bands.list[band].count);
-    const double divisor =
-        options.norm == MelNorm::Slaney ? (edges[band + 2] - edges[band]) / 2 : norm_of(weights, options.norm_order);
+    const double divisor = options.norm == MelNorm::Slaney ? (edges[band + 2] - edges[band]) / 2
+                                                           : norm_of(weights, options.norm_order);
     for (double& weight : weights) weight /= divisor;
     next += weights.size();
   }
@@ -118,7 +123,7 @@ Tensor power_to_db(const Tensor& t, const DecibelOptions& options) {
   const DType dtype = signal_dtype(t, 0);
   require_positive("amin", options.least);
   require_between("topDb", options.top_db.value_or(0), 0, INFINITY);
-  require_between("ref", options.reference.value_or(0), -INFINITY, INFINITY);
+  require_finite("ref", options.reference.value_or(0));
   Dims axes = options.axes.value_or(Dims{});
   for (int axis = std::max(t.rank() - 2, 0); axis < t.rank() && !options.axes; ++axis) axes.push_back(axis);
   resolve_axes(axes, t.rank());

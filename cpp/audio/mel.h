@@ -44,8 +44,8 @@ struct DecibelOptions {
 
 Tensor power_to_db(const Tensor& t, const DecibelOptions& options = {});
 
-// Hugging Face's WhisperFeatureExtractor, of a wave at 16 kHz that is cut to `seconds` or filled up with zeros:
-// float32 [..., mels, 100 * seconds].
+// Hugging Face's WhisperFeatureExtractor, of a wave at 16 kHz that is cut to `seconds` or filled up with
+// zeros: float32 [..., mels, 100 * seconds].
 Tensor whisper_features(const Tensor& wave, int64_t mels = 80, int64_t seconds = 30);
 
 }  // namespace tensorlane::audio

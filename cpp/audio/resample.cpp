@@ -1,6 +1,7 @@
 // With the rates in lowest terms, result j lies at sample j * from / to, and the filter's phase repeats after
-// `to` results. A table of all phases could be huge, so they are taken in bands: a thread makes the table of one
-// band, and applies it to every period of the wave. A short wave or block makes only the phases that it uses.
+// `to` results. A table of all phases could be huge, so they are taken in bands: a thread makes the table of
+// one band, and applies it to every period of the wave. A short wave or block makes only the phases that it
+// uses.
 
 #include "audio/resample.h"
 
@@ -47,7 +48,8 @@ struct SincGrid {
     shape.crossings = static_cast<double>(options.lowpass_filter_width);
     shape.cutoff = static_cast<double>(std::min(from, to)) * options.rolloff / static_cast<double>(from);
     const double half = std::ceil(shape.crossings / shape.cutoff);
-    if (2 * half > kMostTaps) fail(ErrorCode::Limit, "the filter needs {} taps, past the limit of {}", 2 * half, kMostTaps);
+    if (2 * half > kMostTaps)
+      fail(ErrorCode::Limit, "the filter needs {} taps, past the limit of {}", 2 * half, kMostTaps);
     lead = static_cast<int64_t>(half) - 1;
     taps = (2 * (lead + 1) + 3) / 4 * 4;
     shape.taps = static_cast<size_t>(taps);
@@ -66,7 +68,8 @@ struct SincGrid {
   }
 
   int64_t results_before(int64_t sample) const {
-    if (sample / from > kMaxCount / to) fail(ErrorCode::OutOfMemory, "out of memory");
+    if (sample / from > kMaxCount / to)
+      fail(ErrorCode::Limit, "{} samples give too many results to count", sample);
     return sample <= 0 ? 0 : sample / from * to + (sample % from * to + from - 1) / from;
   }
 
@@ -80,7 +83,8 @@ struct SincGrid {
 class Resampler {
  public:
   // Makes `result` from the result numbered `first` on.
-  Resampler(Workspace& workspace, const SincGrid& grid, const WaveReader& reader, const Tensor& result, int64_t first)
+  Resampler(Workspace& workspace, const SincGrid& grid, const WaveReader& reader, const Tensor& result,
+            int64_t first)
       : grid_(grid),
         reader_(reader),
         result_(result),
@@ -110,11 +114,13 @@ class Resampler {
         if (item == begin || item % runs == 0) phases.count = make_band(phase, exact, table, starts);
         const int64_t wave = item % runs / steps;
         const int64_t at = phase + item % steps * step_;
-        const int64_t count = std::min(band_ == grid_.to ? step_ : static_cast<int64_t>(phases.count), count_ - at);
+        const int64_t count =
+            std::min(band_ == grid_.to ? step_ : static_cast<int64_t>(phases.count), count_ - at);
         if (count <= 0) continue;
         const int64_t start = grid_.start_of(first_ + at);
         reader_.read(samples, wave, start, grid_.start_of(first_ + at + count - 1) + grid_.taps - start);
-        apply_phases(phases, result_.bytes() + (wave * count_ + at) * width_, samples, static_cast<size_t>(count));
+        apply_phases(phases, result_.bytes() + (wave * count_ + at) * width_, samples,
+                     static_cast<size_t>(count));
       }
     });
   }

@@ -9,18 +9,24 @@ namespace tensorlane::audio {
 
 DType signal_dtype(const Tensor& t, int least_rank) {
   t.require_computable();
-  if (t.rank() < least_rank) fail(ErrorCode::Shape, "needs at least {} axes, got shape {}", least_rank, t.shape());
+  if (t.rank() < least_rank)
+    fail(ErrorCode::Shape, "needs a rank of {} or more, got shape {}", least_rank, t.shape());
   return t.dtype() == DType::Float64 ? DType::Float64 : DType::Float32;
 }
 
 void require_complex(const Tensor& t) {
   if (t.rank() < 2 || t.shape().back() != 2)
-    fail(ErrorCode::Shape, "complex numbers are a last axis of 2, got shape {}; rfft() takes real ones", t.shape());
+    fail(ErrorCode::Shape, "complex numbers are a last axis of 2, got shape {}; rfft() takes real ones",
+         t.shape());
 }
 
 void require_between(const char* name, double value, double lowest, double highest) {
   if (!(value >= lowest && value <= highest))
     fail(ErrorCode::InvalidArgument, "{} must be from {} to {}, got {}", name, lowest, highest, value);
+}
+
+void require_finite(const char* name, double value) {
+  if (!std::isfinite(value)) fail(ErrorCode::InvalidArgument, "{} must be finite, got {}", name, value);
 }
 
 void require_positive(const char* name, double value) {

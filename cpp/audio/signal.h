@@ -10,8 +10,8 @@
 
 namespace tensorlane::audio {
 
-// The dtype in which `t` is worked on, and of the result: float64 for float64, and otherwise float32. Refuses a
-// tensor that ops do not compute on, or that has fewer axes than `least_rank`.
+// The dtype in which `t` is worked on, and of the result: float64 for float64, and otherwise float32. Refuses
+// a tensor that ops do not compute on, or that has fewer axes than `least_rank`.
 DType signal_dtype(const Tensor& t, int least_rank);
 
 // Refuses a last axis that is not of 2.
@@ -19,6 +19,7 @@ void require_complex(const Tensor& t);
 
 // `name` is the option's, as JavaScript spells it. NaN is refused.
 void require_between(const char* name, double value, double lowest, double highest);
+void require_finite(const char* name, double value);
 void require_positive(const char* name, double value);
 
 // A new tensor with the axes of `t` but its last `replaced`, and then these.

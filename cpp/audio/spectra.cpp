@@ -15,7 +15,8 @@ using namespace kernels;
 
 class SpectraPass {
  public:
-  SpectraPass(Workspace& workspace, const SpectraRecipe& recipe, const FrameRange& frames, const Tensor& result)
+  SpectraPass(Workspace& workspace, const SpectraRecipe& recipe, const FrameRange& frames,
+              const Tensor& result)
       : recipe_(recipe),
         frames_(frames),
         result_(result),
@@ -23,7 +24,8 @@ class SpectraPass {
         width_(width_of(dtype_)),
         inner_(recipe.bands.count == 0 ? 3 : 2),
         features_(static_cast<size_t>(result.shape()[result.rank() - inner_])),
-        plan_(plan_fft(workspace, FftKind::RealForward, dtype_, static_cast<size_t>(recipe.fft_size), recipe.scale)),
+        plan_(plan_fft(workspace, FftKind::RealForward, dtype_, static_cast<size_t>(recipe.fft_size),
+                       recipe.scale)),
         room_(std::max(plan_.pitch, (features_ + 1) * 2 * kVectorBytes)),
         scratch_(workspace.for_each_thread(2 * static_cast<int64_t>(room_))) {}
 
@@ -40,12 +42,14 @@ class SpectraPass {
  private:
   void make_group(std::byte* data, int64_t wave, int64_t first) const {
     std::byte* spare = data + room_;
-    const auto count = static_cast<size_t>(std::min(static_cast<int64_t>(plan_.lanes), frames_.count - first));
+    const auto count =
+        static_cast<size_t>(std::min(static_cast<int64_t>(plan_.lanes), frames_.count - first));
     const auto length = static_cast<size_t>(recipe_.framing.length);
     const int64_t frame = frames_.begin + first;
     read_frames(data, spare, wave, frame, count);
     if (recipe_.dither != 0)
-      dither_frames(dtype_, data, length, recipe_.dither, (recipe_.seed << 32) + static_cast<uint64_t>(frame));
+      dither_frames(dtype_, data, length, recipe_.dither,
+                    (recipe_.seed << 32) + static_cast<uint64_t>(frame));
     alignas(16) std::byte energy[kVectorBytes];
     shape_frames(recipe_.shaping, dtype_, data, length, energy);
     transform_group(plan_, data, spare);
@@ -54,9 +58,12 @@ class SpectraPass {
     } else if (features_ == plan_.n) {
       mirror_spectra(dtype_, data, plan_.n);
     }
-    const LineSet targets{batch_entry(result_, inner_, wave), byte_stride(result_, 1 - inner_),
-                          byte_stride(result_, -inner_),      width_,
-                          features_,                          static_cast<size_t>(inner_ - 1)};
+    const LineSet targets{batch_entry(result_, inner_, wave),
+                          byte_stride(result_, 1 - inner_),
+                          byte_stride(result_, -inner_),
+                          width_,
+                          features_,
+                          static_cast<size_t>(inner_ - 1)};
     lanes_to_lines(targets.from(static_cast<size_t>(first)), {data, 0, plan_.lanes, width_}, count);
   }
 
@@ -71,9 +78,9 @@ class SpectraPass {
     }
     const size_t filled = count == plan_.lanes ? static_cast<size_t>(length) : 0;
     if (filled < plan_.n) std::memset(data + filled * kVectorBytes, 0, (plan_.n - filled) * kVectorBytes);
-    lines_to_lanes({data, 0, plan_.lanes, width_},
-                   {samples, static_cast<ptrdiff_t>(apart * width_), width_, 0, static_cast<size_t>(length), 1},
-                   count);
+    lines_to_lanes(
+        {data, 0, plan_.lanes, width_},
+        {samples, static_cast<ptrdiff_t>(apart * width_), width_, 0, static_cast<size_t>(length), 1}, count);
   }
 
   void make_features(std::byte* data, std::byte* spare, std::byte* energy) const {
@@ -81,7 +88,8 @@ class SpectraPass {
     const size_t bands = recipe_.bands.count;
     squared_magnitudes(dtype_, spare, data, bins);
     if (recipe_.power != 2)
-      apply_in_place(recipe_.power == 1 ? Op::Sqrt : Op::Pow, dtype_, spare, bins * plan_.lanes, recipe_.power / 2);
+      apply_in_place(recipe_.power == 1 ? Op::Sqrt : Op::Pow, dtype_, spare, bins * plan_.lanes,
+                     recipe_.power / 2);
     const bool has_energy = features_ > bands;
     std::byte* sums = data + (has_energy && !recipe_.is_energy_last ? kVectorBytes : 0);
     sum_bands(recipe_.bands, dtype_, sums, spare, recipe_.floor);
@@ -111,7 +119,8 @@ FrameRange take_frames(const Tensor& wave, DType dtype, const Framing& framing, 
   if (progress != nullptr && framing.mode == PadMode::Wrap)
     fail(ErrorCode::InvalidArgument, "a stream cannot pad with 'wrap', which needs the wave's end");
   const int64_t total = at.first + wave.shape().back();
-  const int64_t mirrored = std::max(framing.before, framing.after) + (framing.mode == PadMode::Reflect ? 1 : 0);
+  const int64_t mirrored =
+      std::max(framing.before, framing.after) + (framing.mode == PadMode::Reflect ? 1 : 0);
   int64_t least = framing.mode <= PadMode::Edge ? 1 : mirrored;
   // A stream just drops the samples that make no frame, as it does at the end of a longer wave.
   if (progress == nullptr) least = std::max(least, framing.length - framing.before - framing.after);

@@ -17,15 +17,17 @@ SpectraRecipe stft_recipe(Workspace& workspace, const StftOptions& options, DTyp
   const Tensor window = options.window ? *options.window : cosine_window(kHann, length, true, dtype);
   window.require_computable();
   if (window.rank() != 1 || window.size() != length) {
-    fail(ErrorCode::Shape, "window must have shape [{}], got {}; for one shorter than fftSize, give winLength",
-         length, window.shape());
+    fail(ErrorCode::Shape,
+         "window must have shape [{}], got {}; for one shorter than fftSize, give winLength", length,
+         window.shape());
   }
   std::byte* padded = workspace.bytes(bytes_for(dtype, size));
   WaveReader(window, dtype, 0, length, PadMode::Constant).read(padded, 0, -((size - length) / 2), size);
 
   SpectraRecipe recipe;
   const int64_t padding = options.center ? size / 2 : 0;
-  recipe.framing = {size, options.hop, padding, padding, options.center ? options.pad_mode : PadMode::Constant};
+  recipe.framing = {size, options.hop, padding, padding,
+                    options.center ? options.pad_mode : PadMode::Constant};
   recipe.fft_size = size;
   recipe.shaping.window = padded;
   if (options.is_normalized) recipe.scale = 1 / std::sqrt(static_cast<double>(size));

@@ -11,8 +11,9 @@ namespace tensorlane::audio {
 struct StftOptions {
   int64_t fft_size = 0;
   int64_t hop = 0;
-  std::optional<int64_t> window_length;  // By default fft_size. A shorter window stands in the frame's middle.
-  std::optional<Tensor> window;          // By default a periodic Hann window.
+  std::optional<int64_t>
+      window_length;             // By default fft_size. A shorter window stands in the frame's middle.
+  std::optional<Tensor> window;  // By default a periodic Hann window.
   bool center = true;
   PadMode pad_mode = PadMode::Reflect;
   bool is_normalized = false;

@@ -12,10 +12,11 @@ Tensor continued(const Tensor& kept, const Tensor& block, int inner) {
   const DType dtype = signal_dtype(block, inner);
   Shape shape = kept.shape();
   shape[time] = block.shape()[block.rank() - inner];
-  if (shape != block.shape() || dtype != kept.dtype()) {
-    fail(ErrorCode::Shape, "the block is {} {}, but the stream goes on with {} {}", block.dtype(), block.shape(),
-         kept.dtype(), shape);
-  }
+  if (shape != block.shape())
+    fail(ErrorCode::Shape, "the block has shape {}, but after the earlier ones it must have {}",
+         block.shape(), shape);
+  if (dtype != kept.dtype())
+    fail(ErrorCode::DType, "the block is {}, but the earlier ones count as {}", block.dtype(), kept.dtype());
   shape[time] += held;
   Tensor joined = Tensor::empty(dtype, shape);
   cast_into(range_of(joined, time, 0, held), kept);

@@ -46,7 +46,8 @@ struct WavHeader {
 void scan_wav(WavHeader& header, std::span<const std::byte> bytes, int64_t file_size);
 
 // Writes whole frames into `samples`, which is row-major float32 [channels, frames], from frame `first` on.
-void decode_wav(const WavHeader& header, std::span<const std::byte> bytes, const Tensor& samples, int64_t first);
+void decode_wav(const WavHeader& header, std::span<const std::byte> bytes, const Tensor& samples,
+                int64_t first);
 
 // The encodings that can be written, in the order of PcmEncoding.
 inline constexpr std::array<std::string_view, 6> kWavDTypeNames = {"uint8", "int16",   "int24",

@@ -44,7 +44,8 @@ class ChunkWalk {
     uint64_t value = 0;
     for (int i = 0; i < count; ++i) {
       const int64_t index = place - origin_ + (is_big_endian ? i : count - 1 - i);
-      value = value << 8 | (index < std::ssize(bytes_) ? static_cast<uint8_t>(bytes_[static_cast<size_t>(index)]) : 0);
+      value = value << 8 |
+              (index < std::ssize(bytes_) ? static_cast<uint8_t>(bytes_[static_cast<size_t>(index)]) : 0);
     }
     return value;
   }
@@ -88,6 +89,7 @@ class ChunkWalk {
       header_.long_data_bytes = number_at(body + 8, 8);
     }
     if (name == id("data")) {
+      if (header_.data_start > 0) fail(ErrorCode::Format, "the file has two data chunks");
       header_.data_start = body;
       header_.data_end = body + size;
     }
@@ -105,7 +107,10 @@ class ChunkWalk {
   }
 
   void read_format(int64_t body, int64_t size) {
-    const auto field = [&](int offset) { return static_cast<int>(offset + 2 <= size ? number_at(body + offset, 2) : 0); };
+    const auto field = [&](int offset) {
+      return static_cast<int>(offset + 2 <= size ? number_at(body + offset, 2) : 0);
+    };
+    if (header_.channels > 0) fail(ErrorCode::Format, "the file has two fmt chunks");
     int tag = field(0);
     // The real tag starts the GUID of the subformat.
     if (tag == kExtensibleTag) tag = size < 40 ? 0 : static_cast<int>(number_at(body + 24, 4) & 0xFFFF);
@@ -120,10 +125,11 @@ class ChunkWalk {
     header_.channels = field(2);
     header_.sample_rate = number_at(body + 4, 4);
     const bool has_width = tag == kFloatTag ? bits == 32 || bits == 64 : is_law ? bits == 8 : bits <= 32;
-    if (tag == 0 || !has_width || header_.sample_rate == 0 || field(12) == 0 || field(12) != header_.frame_bytes()) {
+    if (tag == 0 || !has_width || header_.sample_rate == 0 || field(12) == 0 ||
+        field(12) != header_.frame_bytes()) {
       fail(ErrorCode::Format,
-           "the fmt chunk is impossible: format {}, {} channels of {} bits in frames of {} bytes, at {} Hz", tag,
-           header_.channels, bits, field(12), header_.sample_rate);
+           "the fmt chunk is impossible: format {}, {} channels of {} bits in frames of {} bytes, at {} Hz",
+           tag, header_.channels, bits, field(12), header_.sample_rate);
     }
     header_.encoding = tag == kIntegerTag ? static_cast<PcmEncoding>(width - 1)
                        : tag == kALawTag  ? PcmEncoding::ALaw
@@ -155,7 +161,8 @@ void scan_wav(WavHeader& header, std::span<const std::byte> bytes, int64_t file_
   ChunkWalk(header, bytes, file_size).run();
 }
 
-void decode_wav(const WavHeader& header, std::span<const std::byte> bytes, const Tensor& samples, int64_t first) {
+void decode_wav(const WavHeader& header, std::span<const std::byte> bytes, const Tensor& samples,
+                int64_t first) {
   const auto stride = static_cast<size_t>(header.frame_bytes());
   const auto width = static_cast<size_t>(header.sample_bytes);
   const Storage swapped = Storage::allocate(header.is_big_endian ? std::ssize(bytes) : 0);

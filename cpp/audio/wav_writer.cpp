@@ -12,6 +12,9 @@ namespace {
 
 using namespace wav;
 
+// libsndfile's limit. It also catches samples of shape [frames, channels].
+constexpr int64_t kMostChannels = 1024;
+
 struct WavShape {
   bool is_float;
   int width;
@@ -55,18 +58,22 @@ void write_header(std::byte* to, const WavShape& shape, int64_t sample_rate) {
 Tensor encode_wav(const Tensor& samples, int64_t sample_rate, PcmEncoding encoding) {
   signal_dtype(samples, 1);
   if (!is_float(samples.dtype()))
-    fail(ErrorCode::DType, "samples must be floats from -1 to 1, got {}; divide them by their range", samples.dtype());
-  if (samples.rank() > 2) fail(ErrorCode::Shape, "needs shape [samples] or [channels, samples], got {}", samples.shape());
+    fail(ErrorCode::DType, "samples must be floats from -1 to 1, got {}; divide them by their range",
+         samples.dtype());
+  const int64_t channels = batch_size(samples, 1);
+  if (samples.rank() > 2 || channels < 1 || channels > kMostChannels) {
+    fail(ErrorCode::Shape, "needs shape [frames], or [channels, frames] with 1 to {} channels, got {}",
+         kMostChannels, samples.shape());
+  }
   const bool stores_floats = encoding >= PcmEncoding::Float32;
   const DType staged = encoding == PcmEncoding::Float32 ? DType::Float32 : DType::Float64;
   const WavShape shape{stores_floats, stores_floats ? width_of(staged) : static_cast<int>(encoding) + 1,
-                       batch_size(samples, 1), samples.shape().back()};
-  // libsndfile's limit. It also catches [frames, channels].
-  require_between("the number of channels", static_cast<double>(shape.channels), 1, 1024);
+                       channels, samples.shape().back()};
   const int64_t highest_rate = UINT32_MAX / shape.frame_bytes();
   require_between("sampleRate", static_cast<double>(sample_rate), 1, static_cast<double>(highest_rate));
-  if (shape.file_bytes() > UINT32_MAX)
-    fail(ErrorCode::Limit, "{} bytes are more than the address space holds", shape.file_bytes());
+  if (shape.data_bytes() > UINT32_MAX - shape.header_bytes())
+    fail(ErrorCode::Limit, "{} bytes of samples are more than the 4 GiB that a WAV file holds",
+         shape.data_bytes());
 
   Tensor file = Tensor::empty(DType::UInt8, {shape.file_bytes()});
   file.bytes()[shape.file_bytes() - 1] = std::byte{0};
@@ -82,7 +89,8 @@ Tensor encode_wav(const Tensor& samples, int64_t sample_rate, PcmEncoding encodi
       reader.read(piece_bytes, channel, first, count);
       std::byte* to = file.bytes() + shape.header_bytes() + first * stride + channel * shape.width;
       if (stores_floats) {
-        kernels::copy_plane({to, 0, stride}, {piece_bytes, 0, shape.width}, 1, static_cast<size_t>(count), shape.width);
+        kernels::copy_plane({to, 0, stride}, {piece_bytes, 0, shape.width}, 1, static_cast<size_t>(count),
+                            shape.width);
       } else {
         kernels::encode_pcm(shape.width, to, static_cast<size_t>(stride), piece, static_cast<size_t>(count));
       }

@@ -6,10 +6,13 @@ namespace tensorlane::bindings {
 namespace {
 
 Tensor input_of(const Call& call, int inner, const Shape& empty) {
-  const std::string_view name = TimedCall::is_stream(call) ? "the block" : inner == 1 ? "the wave" : "the spectrum";
+  const std::string_view name = TimedCall::is_stream(call) ? "the block"
+                                : inner == 1               ? "the wave"
+                                                           : "the spectrum";
   const Value state = call.arg(2, "state");
   const bool is_absent = TimedCall::is_stream(call) && call.arg(0, name).is(Tag::Boolean);
-  if (!state.is_given()) return is_absent ? Tensor::empty(DType::Float32, empty) : signal_argument(call, name);
+  if (!state.is_given())
+    return is_absent ? Tensor::empty(DType::Float32, empty) : signal_argument(call, name);
   Tensor kept = state["kept"].tensor();
   return is_absent ? kept : audio::continued(kept, signal_argument(call, name), inner);
 }
@@ -19,7 +22,8 @@ Tensor input_of(const Call& call, int inner, const Shape& empty) {
 Tensor signal_argument(const Call& call, std::string_view name) {
   const Value signal = call.arg(0, name);
   if (signal.is(Tag::Tensor)) return signal.tensor();
-  if (!signal.is(Tag::Array) || !is_float(signal.array().dtype())) signal.refuse("a tensor or a Float32Array");
+  if (!signal.is(Tag::Array) || !is_float(signal.array().dtype()))
+    signal.refuse("a tensor or a Float32Array");
   return signal.array();
 }
 

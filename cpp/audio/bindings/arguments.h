@@ -15,8 +15,8 @@ Tensor signal_argument(const Call& call, std::string_view name = "the wave");
 // static data of every family, and one text takes far less of it than a list.
 Value options_argument(const Call& call, std::string_view names, std::string_view more_names = {});
 
-// An op over time. The arguments are its input and options, and for a stream what its last call gave as `state`,
-// and whether the signal ends. A stream passes false for no input, and is given { result, state }.
+// An op over time. The arguments are its input and options, and for a stream what its last call gave as
+// `state`, and whether the signal ends. A stream passes false for no input, and is given { result, state }.
 class TimedCall {
  public:
   // Time is `inner` axes from the end. A stream that has had no input stands for one of shape `empty`.

@@ -14,7 +14,8 @@ StftOptions read_frames(const Value& options, PadMode usual_mode) {
   frames.fft_size = options["fftSize"].integer();
   frames.hop = options["hop"].integer();
   frames.window_length = options["winLength"].optional_integer();
-  if (const Value window = options["window"]; window.is_given()) frames.window.emplace(window.tensor_or_numbers());
+  if (const Value window = options["window"]; window.is_given())
+    frames.window.emplace(window.tensor_or_numbers());
   frames.center = options["center"].boolean(true);
   frames.pad_mode = options["padMode"].choice(kPadModeNames, usual_mode);
   frames.is_normalized = options["normalized"].boolean(false);
@@ -61,7 +62,8 @@ void bind_mel_filters(Call& call) {
 
 void bind_mel_spectrogram(Call& call) {
   TimedCall timed(call);
-  const Value options = options_argument(call, kFrameKeys, "padMode power sampleRate mels minHz maxHz scale norm");
+  const Value options =
+      options_argument(call, kFrameKeys, "padMode power sampleRate mels minHz maxHz scale norm");
   timed.give(mel_spectrogram(timed.input(), read_frames(options, PadMode::Constant), read_mel(options),
                              options["power"].number(2), timed.progress()));
 }
@@ -73,9 +75,12 @@ void bind_power_to_db(Call& call) {
   DecibelOptions given;
   const Value reference = options["ref"];
   const bool is_largest = reference.is(Tag::String) && reference.string() == "max";
+  if (!is_largest && reference.is_given() && !reference.is(Tag::Number))
+    reference.refuse("a number or 'max'");
   given.reference = is_largest ? std::nullopt : std::optional(reference.number(1));
   given.least = options["amin"].number(given.least);
-  given.top_db = options["topDb"].is(Tag::Null) ? std::nullopt : std::optional(options["topDb"].number(*given.top_db));
+  given.top_db =
+      options["topDb"].is(Tag::Null) ? std::nullopt : std::optional(options["topDb"].number(*given.top_db));
   given.axes = options["axes"].optional_dims();
   if (options["axes"].is(Tag::Null)) {
     given.axes.emplace();
@@ -91,12 +96,13 @@ void bind_whisper_features(Call& call) {
 }
 
 KaldiOptions read_kaldi(const Call& call) {
-  const Value options = options_argument(
-      call,
-      "sampleRate mels channel frameLength frameShift dither seed preemphasisCoefficient windowType blackmanCoeff "
-      "energyFloor lowFreq highFreq vtlnLow vtlnHigh vtlnWarp snipEdges removeDcOffset roundToPowerOfTwo usePower "
-      "useLogFbank useEnergy rawEnergy htkCompat",
-      TimedCall::is_stream(call) ? "" : "subtractMean minDuration");
+  const Value options = options_argument(call,
+                                         "sampleRate mels channel frameLength frameShift dither seed "
+                                         "preemphasisCoefficient windowType blackmanCoeff "
+                                         "energyFloor lowFreq highFreq vtlnLow vtlnHigh vtlnWarp snipEdges "
+                                         "removeDcOffset roundToPowerOfTwo usePower "
+                                         "useLogFbank useEnergy rawEnergy htkCompat",
+                                         TimedCall::is_stream(call) ? "" : "subtractMean minDuration");
   const auto number = [&](const char* key, double& value) { value = options[key].number(value); };
   const auto flag = [&](const char* key, bool& value) { value = options[key].boolean(value); };
   KaldiOptions given;

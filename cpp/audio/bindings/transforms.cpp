@@ -20,7 +20,8 @@ void bind_fft(Call& call) {
 void bind_cosine_window(Call& call) {
   const int64_t kind = call.arg(2, "kind").integer();
   const Value options = options_argument(call, "periodic dtype", kind == 1 ? "alpha beta" : "");
-  const CosineTerms hamming = {options["alpha"].number(kHamming.constant), options["beta"].number(kHamming.first), 0};
+  const CosineTerms hamming = {options["alpha"].number(kHamming.constant),
+                               options["beta"].number(kHamming.first), 0};
   call.give(cosine_window(kind == 0   ? kHann
                           : kind == 1 ? hamming
                                       : kBlackman,

@@ -23,8 +23,8 @@ WavHeader header_in(const Call& call) {
   return header;
 }
 
-// The arguments are the header so far, the bytes that it asked for, and the file's size. It gives nothing for a
-// file of another format.
+// The arguments are the header so far, the bytes that it asked for, and the file's size. It gives nothing for
+// a file of another format.
 void bind_scan(Call& call) {
   WavHeader header = header_in(call);
   scan_wav(header, bytes_in(call.arg(1, "bytes")), call.arg(2, "size").integer());

@@ -22,14 +22,16 @@ template <class V>
 }
 
 // One direction of a fold.
-[[gnu::noinline]] void run_fold_step(const FftFold& fold, bool is_down, std::byte* target, std::byte* source) {
+[[gnu::noinline]] void run_fold_step(const FftFold& fold, bool is_down, std::byte* target,
+                                     std::byte* source) {
   const FftPlan& plan = is_down ? *fold.down : *fold.across;
   const size_t count = (is_down ? fold.across : fold.down)->n;
   const int width = width_of(plan.dtype);
   const ptrdiff_t point = 2 * ptrdiff_t{width};
   const LineSet from{source, point, static_cast<ptrdiff_t>(count) * point, width, plan.n, 2};
   // The columns become rows, so that the second step ends in the natural order.
-  LineSet to = is_down ? LineSet{target, static_cast<ptrdiff_t>(plan.n) * point, point, width, plan.n, 2} : from;
+  LineSet to =
+      is_down ? LineSet{target, static_cast<ptrdiff_t>(plan.n) * point, point, width, plan.n, 2} : from;
   to.data = target;
   const size_t step = plan.block_lines();
   const auto run = [&](int64_t begin, int64_t end, int thread) {
@@ -168,7 +170,8 @@ class Transform {
 void transform_group(const FftPlan& plan, std::byte* data, std::byte* spare) {
   with_vector(plan.dtype, [&]<class V>(V) {
     using T = Lane<V>;
-    plan.fold == nullptr ? Transform<V, T>(plan, data, spare).run() : Transform<T, T>(plan, data, spare).run();
+    plan.fold == nullptr ? Transform<V, T>(plan, data, spare).run()
+                         : Transform<T, T>(plan, data, spare).run();
   });
 }
 

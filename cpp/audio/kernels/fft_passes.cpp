@@ -162,7 +162,8 @@ template <class V>
         to[(radix - j) * apart] = even - odd.times_minus_i();
       }
 #pragma GCC unroll 1
-      for (size_t j = 1; j < radix && i > 0; ++j) to[j * apart] = to[j * apart].times(roots[i * (radix - 1) + j]);
+      for (size_t j = 1; j < radix && i > 0; ++j)
+        to[j * apart] = to[j * apart].times(roots[i * (radix - 1) + j]);
     }
   }
 }

@@ -54,7 +54,8 @@ void shape_frames(const FrameShaping& shaping, DType dtype, std::byte* samples, 
     using T = Lane<V>;
     auto* x = reinterpret_cast<V*>(samples);
     const auto* window = reinterpret_cast<const T*>(shaping.window);
-    const V mean = shaping.removes_mean ? sum_of(x, length, [](V v) { return v; }) / static_cast<T>(length) : V{};
+    const V mean =
+        shaping.removes_mean ? sum_of(x, length, [](V v) { return v; }) / static_cast<T>(length) : V{};
     if (shaping.energy == FrameEnergy::Raw) store_energy(energy, x, length, mean, shaping.energy_floor);
     if (shaping.removes_mean || shaping.preemphasis != 0) {
       const V share = splat<V>(static_cast<T>(shaping.preemphasis));
@@ -84,7 +85,8 @@ void dither_frames(DType dtype, std::byte* samples, size_t length, double deviat
       const uint64_t bits = scramble(state += kGoldenStep);
       const uint64_t halves = (bits & kQuarters) + (bits >> 16 & kQuarters);
       const double noise = unit * (static_cast<int32_t>(halves + (halves >> 32)) - 2 * 0xFFFF);
-      width == 8 ? store(at, load<double>(at) + noise) : store(at, load<float>(at) + static_cast<float>(noise));
+      width == 8 ? store(at, load<double>(at) + noise)
+                 : store(at, load<float>(at) + static_cast<float>(noise));
     }
   }
 }

@@ -22,7 +22,8 @@ struct FrameShaping {
 };
 
 // Works in place, and writes one vector to `energy` if that is asked for.
-void shape_frames(const FrameShaping& shaping, DType dtype, std::byte* samples, size_t length, std::byte* energy);
+void shape_frames(const FrameShaping& shaping, DType dtype, std::byte* samples, size_t length,
+                  std::byte* energy);
 
 // Adds noise of this standard deviation, each value the sum of four uniform ones. A sample's noise depends on
 // its place and on its frame's key alone. Lane 0 has `key`, and the others count on from it.
@@ -49,9 +50,10 @@ struct Bands {
 // The weighted sum in each band, from its lowest bin up, or `floor` if that is more.
 void sum_bands(const Bands& bands, DType dtype, std::byte* to, const std::byte* bins, double floor);
 
-// These two are on dense numbers. The first adds frame * window to `sums`, and the window's square to `weights`.
-void overlap_add(DType dtype, std::byte* sums, std::byte* weights, const std::byte* frame, const std::byte* window,
-                 size_t count);
+// These two are on dense numbers. The first adds frame * window to `sums`, and the window's square to
+// `weights`.
+void overlap_add(DType dtype, std::byte* sums, std::byte* weights, const std::byte* frame,
+                 const std::byte* window, size_t count);
 
 // Returns whether every weight was at least `least`.
 bool divide_by_weights(DType dtype, std::byte* sums, const std::byte* weights, size_t count, double least);

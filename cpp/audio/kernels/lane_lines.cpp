@@ -32,11 +32,13 @@ void move_neighbours(LaneGroups groups, LineSet set, size_t count) {
   }
 }
 
-[[gnu::noinline]] void move_lines(const LaneGroups& groups, const LineSet& set, size_t lines, bool into_lanes) {
+[[gnu::noinline]] void move_lines(const LaneGroups& groups, const LineSet& set, size_t lines,
+                                  bool into_lanes) {
   const int width = groups.width;
   const size_t row = groups.lanes * width;
   size_t group = 0;
-  if (row == kVectorBytes && set.parts == 2 && set.part_stride == width && set.line_stride == 2 * set.part_stride) {
+  if (row == kVectorBytes && set.parts == 2 && set.part_stride == width &&
+      set.line_stride == 2 * set.part_stride) {
     group = lines / groups.lanes;
     if (groups.lanes == 4) {
       (into_lanes ? move_neighbours<U32, true> : move_neighbours<U32, false>)(groups, set, group);

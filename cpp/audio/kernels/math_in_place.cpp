@@ -10,7 +10,8 @@ void apply_in_place(Op op, DType dtype, void* values, size_t count, double secon
   using namespace simd;
   const size_t width = width_of(dtype);
   const MapKernel kernel = traits_of(op).kernel_for(dtype);
-  const U8 repeated = width == 8 ? as<U8>(splat<F64>(second)) : as<U8>(splat<F32>(static_cast<float>(second)));
+  const U8 repeated =
+      width == 8 ? as<U8>(splat<F64>(second)) : as<U8>(splat<F32>(static_cast<float>(second)));
   U8 operand[kGroup / 2];
   for (U8& vector : operand) vector = repeated;
   const auto run = [&](std::byte* data, size_t groups) {

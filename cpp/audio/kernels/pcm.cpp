@@ -31,7 +31,8 @@ TL_INLINE int from_a_law(uint8_t stored) {
 void decode_pcm(PcmEncoding encoding, float* to, const std::byte* from, size_t stride, size_t count) {
   const auto each = [&](float unit, auto sample) {
 #pragma GCC unroll 1
-    for (const float* end = to + count; to != end; from += stride) *to++ = static_cast<float>(sample()) * unit;
+    for (const float* end = to + count; to != end; from += stride)
+      *to++ = static_cast<float>(sample()) * unit;
   };
   switch (encoding) {
     case PcmEncoding::UInt8:

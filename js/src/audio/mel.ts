@@ -44,7 +44,10 @@ export interface MelSpectrogramOptions extends FrameOptions, MelFilterOptions {
  * @example
  * powerToDb(melSpectrogram(wave, { sampleRate: 16000, fftSize: 400, hop: 160, mels: 64 }));
  */
-export function melSpectrogram<S extends Signal>(wave: S, options: MelSpectrogramOptions): Tensor<SignalDType<S>> {
+export function melSpectrogram<S extends Signal>(
+  wave: S,
+  options: MelSpectrogramOptions,
+): Tensor<SignalDType<S>> {
   return call('melSpectrogram', wave, options);
 }
 

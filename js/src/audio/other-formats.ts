@@ -20,7 +20,13 @@ const containers: [RegExp, string][] = [
 ];
 
 /** By a WAV file's format tag. */
-const codecs: Partial<Record<number, string>> = { 2: 'ADPCM', 17: 'IMA ADPCM', 49: 'GSM', 80: 'MP2', 85: 'MP3' };
+const codecs: Partial<Record<number, string>> = {
+  2: 'ADPCM',
+  17: 'IMA ADPCM',
+  49: 'GSM',
+  80: 'MP2',
+  85: 'MP3',
+};
 
 const remedy = "decode it with a browser's decodeAudioData(), or convert it with ffmpeg";
 
@@ -29,7 +35,10 @@ export function refuseContainer(op: string, head: Uint8Array): never {
   const text = latin1(head.subarray(0, headBytes));
   const sound = containers.find(([signature]) => signature.test(text))?.[1];
   const seen = sound ? `${sound}; ${remedy}` : formatBySignature(head);
-  refuseFormat(op, `this is not a WAV file: ${seen ? `it looks like ${seen}` : 'it lacks RIFF and WAVE at its start'}`);
+  refuseFormat(
+    op,
+    `this is not a WAV file: ${seen ? `it looks like ${seen}` : 'it lacks RIFF and WAVE at its start'}`,
+  );
 }
 
 export function refuseCodec(op: string, tag: number): never {

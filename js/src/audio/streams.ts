@@ -21,7 +21,7 @@ export interface AudioStream extends Freeable {
    * agree in their other axes. The block stays yours, and may be reused at once.
    */
   push<S extends Signal>(block: S): Tensor<SignalDType<S>>;
-  /** Ends the signal and gives the remaining results. The next `push` starts a new signal. */
+  /** Ends the signal and gives the remaining results. The next `push` starts a new signal, even if this threw. */
   flush(): Tensor<'float32' | 'float64'>;
 }
 
@@ -59,15 +59,13 @@ function open(binding: PartBindings['audio'], given: object | undefined): AudioS
     return callAs(op, binding, block, options, state, isLast);
   }
 
-  function advance(block: Signal | false, isLast: boolean): Tensor<never> {
-    const step = run(block, isLast);
+  function moveTo(next: State | undefined): void {
     state?.kept.dispose();
-    state = isLast ? undefined : step.state;
-    if (isLast) step.state.kept.dispose();
-    else step.state.kept.keep();
-    return step.result;
+    state = next;
+    state?.kept.keep();
   }
 
+  // A call on no input checks the options.
   const trial = run(false, false);
   trial.result.dispose();
   trial.state.kept.dispose();
@@ -77,13 +75,24 @@ function open(binding: PartBindings['audio'], given: object | undefined): AudioS
     push(block: Signal) {
       // C++ would take a boolean for no block at all.
       if (typeof block === 'boolean') refuseArgument(op, 'the block', 'a tensor or a Float32Array', block);
-      return advance(block, false);
+      const step = run(block, false);
+      moveTo(step.state);
+      return step.result;
     },
-    flush: () => advance(false, true),
+    flush() {
+      try {
+        const step = run(false, true);
+        step.state.kept.dispose();
+        return step.result;
+      } finally {
+        // A signal that was refused must not become the start of the next.
+        moveTo(undefined);
+      }
+    },
   };
   return defineDisposal(stream, () => {
     isDisposed = true;
-    state?.kept.dispose();
+    moveTo(undefined);
   });
 }
 

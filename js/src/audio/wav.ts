@@ -50,7 +50,11 @@ interface Walk {
 const walkBytes = 4096;
 const rangeKeys = ['start', 'stop'] as const;
 
-const wavOptions = <T extends object>(op: string, options: T | undefined, keys: readonly (keyof T)[]): Partial<T> =>
+const wavOptions = <T extends object>(
+  op: string,
+  options: T | undefined,
+  keys: readonly (keyof T)[],
+): Partial<T> =>
   givenOptions(op, options, (crossing) => callAs(op, 'checkWavOptions', keys.join(' '), crossing));
 
 function walkOn(op: string, { header }: Walk, bytes: Uint8Array, size: number): Walk | Layout {
@@ -62,7 +66,10 @@ function walkOn(op: string, { header }: Walk, bytes: Uint8Array, size: number): 
 
 /** Room for a range's samples, and the pieces of the file that fill it, each of whole frames. */
 function startReading(op: string, { header, sampleRate }: Layout, { start, stop }: WavRange) {
-  const room = callAs<{ samples: Tensor<'float32'>; start: number; step: number }>(op, 'startWav', header, { start, stop });
+  const room = callAs<{ samples: Tensor<'float32'>; start: number; step: number }>(op, 'startWav', header, {
+    start,
+    stop,
+  });
   const { samples, step } = room;
   const total = samples.shape[1] * step;
   function* pieces(most: number) {
@@ -86,7 +93,8 @@ export function readWav(bytes: Bytes, options?: WavRange): Wav {
   const range = wavOptions(op, options, rangeKeys);
   const file = bytesOf(op, 'the file', bytes);
   let walk: Walk | Layout = { next: 0 };
-  while ('next' in walk) walk = walkOn(op, walk, file.subarray(walk.next, walk.next + walkBytes), file.length);
+  while ('next' in walk)
+    walk = walkOn(op, walk, file.subarray(walk.next, walk.next + walkBytes), file.length);
   const { wav, pieces } = startReading(op, walk, range);
   try {
     for (const { from, to, decode } of pieces(pieceBytes)) decode(file.subarray(from, to));
@@ -97,7 +105,12 @@ export function readWav(bytes: Bytes, options?: WavRange): Wav {
   }
 }
 
-async function readFrames(op: string, source: Source, layout: Layout, options: WavRange & ReadOptions): Promise<Wav> {
+async function readFrames(
+  op: string,
+  source: Source,
+  layout: Layout,
+  options: WavRange & ReadOptions,
+): Promise<Wav> {
   options.signal?.throwIfAborted();
   const { wav, total, pieces } = startReading(op, layout, options);
   // A scope that is running now ends before the read does.

@@ -18,16 +18,25 @@ export interface HammingOptions<D extends 'float32' | 'float64'> extends WindowO
 }
 
 /** A Hann window of `n` points, as `torch.hann_window`. */
-export function hannWindow<D extends 'float32' | 'float64' = 'float32'>(n: number, options?: WindowOptions<D>): Tensor<D> {
+export function hannWindow<D extends 'float32' | 'float64' = 'float32'>(
+  n: number,
+  options?: WindowOptions<D>,
+): Tensor<D> {
   return callAs('hannWindow', 'cosineWindow', n, options, 0);
 }
 
 /** A Hamming window of `n` points, as `torch.hamming_window`. */
-export function hammingWindow<D extends 'float32' | 'float64' = 'float32'>(n: number, options?: HammingOptions<D>): Tensor<D> {
+export function hammingWindow<D extends 'float32' | 'float64' = 'float32'>(
+  n: number,
+  options?: HammingOptions<D>,
+): Tensor<D> {
   return callAs('hammingWindow', 'cosineWindow', n, options, 1);
 }
 
 /** A Blackman window of `n` points, as `torch.blackman_window`. */
-export function blackmanWindow<D extends 'float32' | 'float64' = 'float32'>(n: number, options?: WindowOptions<D>): Tensor<D> {
+export function blackmanWindow<D extends 'float32' | 'float64' = 'float32'>(
+  n: number,
+  options?: WindowOptions<D>,
+): Tensor<D> {
   return callAs('blackmanWindow', 'cosineWindow', n, options, 2);
 }
