@@ -114,6 +114,30 @@ function* cases(tl) {
   yield ['writeSafetensors', tl.tensor(tl.writeSafetensors({ values, order }))];
   yield ['encodeExample', tl.tensor(tl.encodeExample({ values, label: 'é' }))];
 
+  for (const dtype of ['float32', 'float64']) {
+    const wave = matrix(dtype, -1, 1, 15).flatten();
+    const frames = { fftSize: 400, hop: 160 };
+    for (const n of [131, 840, 20_000]) {
+      yield [`rfft and irfft of ${n} ${dtype}`, tl.irfft(tl.rfft(wave, { n }))];
+      yield [`fft and ifft of ${n} ${dtype}`, tl.ifft(tl.fft(tl.stack([wave, wave.flip()], 1), { n }))];
+    }
+    for (const name of ['hannWindow', 'hammingWindow', 'blackmanWindow'])
+      yield [`${name} ${dtype}`, tl[name](401, { dtype })];
+    yield [`stft and istft ${dtype}`, tl.istft(tl.stft(wave, frames), frames)];
+    yield [
+      `melSpectrogram ${dtype}`,
+      tl.powerToDb(tl.melSpectrogram(wave, { ...frames, sampleRate: 16_000, mels: 41 })),
+    ];
+    yield [`whisperFeatures ${dtype}`, tl.whisperFeatures(wave)];
+    yield [`kaldiFbank ${dtype}`, tl.kaldiFbank(wave, { dither: 0.1, useEnergy: true })];
+    yield [
+      `resample ${dtype}`,
+      tl.resample(wave, { from: 44_100, to: 16_001, resamplingMethod: 'sincInterpKaiser' }),
+    ];
+    yield [`writeWav and readWav ${dtype}`, tl.readWav(tl.writeWav(wave, { sampleRate: 8000 })).samples];
+  }
+  yield ['melFilters', tl.melFilters({ sampleRate: 22_050, fftSize: 401, mels: 41 })];
+
   const boxes = tl.convertBoxes(
     tl.tensor(uniform(800, 5, 60, 11), { shape: [200, 4] }).astype('float32'),
     'xywh',

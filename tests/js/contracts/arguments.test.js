@@ -49,7 +49,7 @@ describe('bytes that were transferred away', () => {
     expect(tl.fromBytes(new ArrayBuffer(0), options).shape).toEqual([0]);
   });
 
-  test.each(['openNpy', 'openNpz', 'openSafetensors'])('are no file to %s', async (name) => {
+  test.each(['openNpy', 'openNpz', 'openSafetensors', 'openWav'])('are no file to %s', async (name) => {
     const view = new DataView(new ArrayBuffer(8));
     transfer(view.buffer);
     await expect(tl[name](view)).rejects.toThrow(tl.TensorError);

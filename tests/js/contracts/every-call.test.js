@@ -9,7 +9,10 @@ test('the list has every function and method', () => {
   const asynchronous = 'openNpy openNpz openSafetensors readPixels readTFRecords writeTFRecords setThreads';
   const withoutData = 'Tensor TensorError TensorInfo presets configure memory release scope constructor';
   const ofTheHandle = 'dispose isDisposed keep dtype shape ndim size itemSize byteSize strides byteStrides';
-  const others = [asynchronous, withoutData, ofTheHandle, 'memoryFormat quantization'].join(' ').split(' ');
+  const ofSound = 'openWav streams';
+  const others = [asynchronous, withoutData, ofTheHandle, ofSound, 'memoryFormat quantization']
+    .join(' ')
+    .split(' ');
   const names = [...Object.keys(tl), ...Object.getOwnPropertyNames(tl.Tensor.prototype)];
   expect(new Set([...calls.map(([name]) => name), ...others])).toEqual(new Set(names));
 });

@@ -154,6 +154,32 @@ function publicCalls(tl, side) {
     ...each('boxBlur dilate erode', () => [floats([2, ...shape]), { size: 3, layout: 'CHW' }]),
     ['labelScores', () => [floats([side * 4]), texts(), { top: 3 }]],
 
+    ...each('fft ifft irfft', () => [floats([...shape, 2]), { n: side + 1, axis: 0, norm: 'ortho' }]),
+    ['rfft', () => [floats(), { axis: 0 }]],
+    ...each('hannWindow hammingWindow blackmanWindow', () => [
+      side * side,
+      { periodic: false, dtype: 'float64' },
+    ]),
+    ['stft', () => [floats(), { fftSize: 6, hop: 4, winLength: 3, window: [1, 2, 1], padMode: 'edge' }]],
+    ['istft', () => [floats([...shape, 2]), { fftSize: 2 * side - 2, hop: side - 1, length: side * side }]],
+    ['melFilters', () => [{ sampleRate: 8000, fftSize: side, mels: side, minHz: 50, maxHz: 3000, norm: 2 }]],
+    ['melSpectrogram', () => [floats(), { sampleRate: 8000, fftSize: 64, hop: 32, mels: 8, power: 1 }]],
+    ['powerToDb', () => [floats(), { ref: 'max', amin: 1e-5, topDb: 20, axes: [0] }]],
+    ['whisperFeatures', () => [floats([2, side * side]), { mels: 20, chunkLength: 1 }]],
+    [
+      'kaldiFbank',
+      () => [
+        floats([1, side * side]),
+        { sampleRate: 1000, frameShift: 5, mels: 4, dither: 1, subtractMean: true },
+      ],
+    ],
+    ['resample', () => [floats(), { from: 441, to: 160, lowpassFilterWidth: 4, rolloff: 0.9 }]],
+    ['writeWav', () => [floats([2, side * side]), { sampleRate: 8000, dtype: 'int24' }]],
+    [
+      'readWav',
+      () => [bytesOf((t) => tl.writeWav(t.flatten(), { sampleRate: 8000 })), { start: 1, stop: -1 }],
+    ],
+
     ['toOnnx', () => [floats(), { Tensor: OnnxTensor }]],
     ['toOnnx', () => [tl.tensor(texts()), { Tensor: OnnxTensor }]],
     ['fromOnnx', () => [{ type: 'float32', dims: shape, data: values(), location: 'cpu' }]],

@@ -20,6 +20,7 @@ const LISTED = {
   minAreaRect: /./,
   polygonArea: /./,
   linearSumAssignment: /./,
+  rfft: /pairs/,
   encodeExample: /./,
 };
 

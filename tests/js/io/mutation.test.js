@@ -1,7 +1,7 @@
 // Seeded damage to sound files. A parser may give tensors or a TensorError, and nothing else.
 const tl = require('tensorlane');
 const { Random } = require('../../reference/random.js');
-const { bitsOf, collect, tfrecordFile, toHex } = require('./helpers.js');
+const { bitsOf, collect, hex, tfrecordFile, toHex } = require('./helpers.js');
 
 const ROUNDS = Number(process.env.TENSORLANE_MUTATIONS ?? 500);
 const TOKENS = [
@@ -75,6 +75,15 @@ const ramp = () => tl.tensor(Uint8Array.from({ length: 300 }, (_, i) => i % 23))
 const example = () => tl.encodeExample({ a: numbers(), b: words(), c: Float32Array.of(1, 2) });
 const SPEC = { a: { dtype: 'int16', shape: [2, -1] }, b: { dtype: 'string' }, c: { dtype: 'float16' } };
 
+// The chunks ds64, an odd note, fmt and data.
+const RF64 = [
+  '52463634 ffffffff 57415645',
+  '64733634 1c000000 7200000000000000 0800000000000000 0200000000000000 00000000',
+  '6e6f7465 01000000 7800',
+  '666d7420 28000000 feff 0200 401f0000 007d0000 0400 1000 1600 1000 03000000 0100000000001000800000aa00389b71',
+  '64617461 ffffffff 0100 0200 0300 0400',
+].join('');
+
 // Where `isChecked`, checksums cover the values, so any that are read must be the original ones.
 const PARSERS = [
   {
@@ -101,6 +110,16 @@ const PARSERS = [
         { metadata: { k: 'v' } },
       ),
     read: (file) => members(tl.openSafetensors(file)),
+  },
+  ...['uint8', 'int24', 'float32'].map((dtype) => ({
+    name: `WAV of ${dtype}`,
+    write: () => tl.writeWav(numbers().div(8), { sampleRate: 8000, dtype }),
+    read: (file) => [consume(tl.readWav(file).samples)],
+  })),
+  {
+    name: 'RF64 with an extensible format',
+    write: () => hex(RF64),
+    read: async (file) => [consume((await (await tl.openWav(file)).read()).samples)],
   },
   ...[undefined, SPEC].map((spec) => ({
     name: `Example, ${spec ? 'with' : 'without'} a spec`,

@@ -39,6 +39,13 @@ function splitOps(tl) {
       boxBlur: tl.boxBlur(a, { size: 11 }),
       dilate: tl.dilate(bytes, { size: 6 }),
       connectedComponents: tl.connectedComponents(a.tile([2, 1]).gt(0)).labels,
+      rfft: tl.rfft(a, { axis: 0 }),
+      'folded rfft': tl.rfft(a.flatten(), { n: 300_000 }),
+      stft: tl.stft(b.flatten(), { fftSize: 400, hop: 160 }),
+      istft: tl.istft(tl.randn([257, 701, 2], { seed: 5 }), { fftSize: 512, hop: 128 }),
+      whisperFeatures: tl.whisperFeatures(b.flatten()),
+      kaldiFbank: tl.kaldiFbank(b.flatten(), { dither: 1 }),
+      resample: tl.resample(b.flatten(), { from: 44_100, to: 16_001 }),
       'rotated boxIou': tl.boxIou(...[a, b].map((t) => t.index(':300', ':5').abs())),
     };
     return Object.entries(results).map(([name, t]) => [name, new Uint8Array(t.toTypedArray().buffer)]);
