@@ -9,6 +9,7 @@
 #include "ops/copy.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
+#include "ops/pieces.h"
 #include "ops/reduce.h"
 
 namespace tensorlane::audio {
@@ -126,7 +127,7 @@ Tensor power_to_db(const Tensor& t, const DecibelOptions& options) {
   require_finite("ref", options.reference.value_or(0));
   Dims axes = options.axes.value_or(Dims{});
   for (int axis = std::max(t.rank() - 2, 0); axis < t.rank() && !options.axes; ++axis) axes.push_back(axis);
-  resolve_axes(axes, t.rank());
+  const Dims steps = Pieces::keeping_whole(t.shape(), resolve_axes(axes, t.rank()));
   Tensor result = astype(t, dtype);
   if (result.size() == 0) return result;
   const auto to_decibels = [&](const Tensor& values) {
@@ -134,12 +135,15 @@ Tensor power_to_db(const Tensor& t, const DecibelOptions& options) {
     elementwise(Op::Log10, {values}, &values);
     apply(Op::Mul, values, 10);
   };
-  const Tensor reference = options.reference ? full({}, std::abs(*options.reference), dtype)
-                                             : reduce(Reduction::Max, result, axes, {.keep_dims = true});
-  to_decibels(reference);
-  to_decibels(result);
-  apply(Op::Sub, result, reference);
-  if (options.top_db) limit_range(result, axes, *options.top_db);
+  for (Pieces piece(t.shape(), width_of(dtype), steps); piece; piece.next()) {
+    const Tensor values = piece.of(result);
+    const Tensor reference = options.reference ? full({}, std::abs(*options.reference), dtype)
+                                               : reduce(Reduction::Max, values, axes, {.keep_dims = true});
+    to_decibels(reference);
+    to_decibels(values);
+    apply(Op::Sub, values, reference);
+    if (options.top_db) limit_range(values, axes, *options.top_db);
+  }
   return result;
 }
 

@@ -47,6 +47,10 @@ export const peers = {
     return ort;
   }),
 
+  pffft: once(async () => (await import('./sound-peers.node.mjs')).loadPffft()),
+  kissfft: once(async () => (await import('./sound-peers.node.mjs')).loadKissfft()),
+  transformers: once(async () => (await import('./sound-peers.node.mjs')).loadTransformers()),
+
   opencv: once(async () => {
     // Its exports are a promise, which an ES import cannot hold.
     if (isNode)

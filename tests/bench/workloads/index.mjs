@@ -1,3 +1,4 @@
+import { audio } from './audio.mjs';
 import { calls } from './calls.mjs';
 import { oddSizes, roundSizes } from './compute.mjs';
 import { files } from './files.mjs';
@@ -17,6 +18,7 @@ export const groups = {
   limits,
   calls,
   files,
+  audio,
   geometry,
   outputs,
   rearrange,
