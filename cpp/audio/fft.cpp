@@ -64,14 +64,16 @@ Tensor fft(FftKind kind, const Tensor& t, std::optional<int64_t> n, int64_t axis
   Workspace workspace;
   const FftPlan& plan = plan_fft(workspace, kind, dtype, static_cast<size_t>(length),
                                  scale_of(kind, norm, static_cast<double>(length)), Folding::IfLong);
-  const TileSize tile_size{1, static_cast<int64_t>(plan.block_lines())};
+  // Several groups share the cache lines of a strided line. One alone stays in the first-level cache.
+  const size_t groups = targets.is_dense(width_of(dtype)) && sources.is_dense(width_of(t.dtype())) ? 1 : plan.groups;
+  const TileSize tile_size{1, static_cast<int64_t>(groups * plan.lanes)};
   const int64_t tiles = count_tiles(loop, tile_size);
   // A folded line keeps all threads busy by itself.
   const bool is_shared = plan.fold == nullptr && tiles > 1;
   const ThreadScratch scratch =
       workspace.for_each_thread(plan.scratch_bytes(), is_shared ? thread_count() : 1);
   const Converter converter(t.dtype(), dtype);
-  const int64_t grain = is_shared ? grain_for(plan.cost() * static_cast<int64_t>(plan.groups)) : tiles;
+  const int64_t grain = is_shared ? grain_for(plan.cost() * static_cast<int64_t>(groups)) : tiles;
   parallel_for(tiles, grain, [&](int64_t begin, int64_t end, int thread) {
     LineSet from = sources;
     LineSet to = targets;

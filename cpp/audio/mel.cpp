@@ -90,6 +90,19 @@ void limit_range(const Tensor& t, const Dims& axes, double range) {
   apply(Op::Maximum, t, floor);
 }
 
+// Whisper's last step, on each wave's logarithms: (max(x, largest - 8) + 4) / 4.
+void compress_range(const Tensor& features) {
+  const Tensor largest = reduce(Reduction::Max, features, Dims{-2, -1});
+  const int64_t rows = batch_size(features, 1);
+  const int64_t frames = features.shape().back();
+  kernels::parallel_for(rows, kernels::grain_for(2 * frames), [&](int64_t row, int64_t end, int /*thread*/) {
+    for (; row < end; ++row) {
+      kernels::raise_and_scale(features.data<float>() + row * frames, static_cast<size_t>(frames),
+                               largest.data<float>()[row / (rows / largest.size())] - 8, 0.25F, 1);
+    }
+  });
+}
+
 }  // namespace
 
 Tensor mel_filters(const MelOptions& options, int64_t fft_size) {
@@ -171,9 +184,7 @@ Tensor whisper_features(const Tensor& wave, int64_t mels, int64_t seconds) {
   if (result.size() == 0) return result;
   write_spectra(workspace, recipe, {{wave, kDType, 0, seconds * kRate, PadMode::Reflect}, 0, heard}, result);
   fill(range_of(result, -1, heard, count), -10.0);
-  limit_range(result, {-2, -1}, 8);
-  apply(Op::Add, result, 4);
-  apply(Op::Mul, result, 0.25);
+  compress_range(result);
   return result;
 }
 

@@ -44,14 +44,8 @@ class SpectraPass {
     std::byte* spare = data + room_;
     const auto count =
         static_cast<size_t>(std::min(static_cast<int64_t>(plan_.lanes), frames_.count - first));
-    const auto length = static_cast<size_t>(recipe_.framing.length);
-    const int64_t frame = frames_.begin + first;
-    read_frames(data, spare, wave, frame, count);
-    if (recipe_.dither != 0)
-      dither_frames(dtype_, data, length, recipe_.dither,
-                    (recipe_.seed << 32) + static_cast<uint64_t>(frame));
     alignas(16) std::byte energy[kVectorBytes];
-    shape_frames(recipe_.shaping, dtype_, data, length, energy);
+    shape_group(data, find_frames(spare, wave, frames_.begin + first, count), frames_.begin + first, count, energy);
     transform_group(plan_, data, spare);
     if (inner_ == 2) {
       make_features(data, spare, energy);
@@ -67,20 +61,30 @@ class SpectraPass {
     lanes_to_lines(targets.from(static_cast<size_t>(first)), {data, 0, plan_.lanes, width_}, count);
   }
 
-  void read_frames(std::byte* data, std::byte* samples, int64_t wave, int64_t frame, size_t count) const {
+  LineSet find_frames(std::byte* room, int64_t wave, int64_t frame, size_t count) const {
     const auto& [length, hop, before, after, mode] = recipe_.framing;
-    // Frames that overlap are read as one stretch. Between others, the gaps are left out.
-    const int64_t apart = std::min(hop, length);
-    const auto together = static_cast<int64_t>(hop <= length ? count : 1);
-    for (int64_t i = 0; i < static_cast<int64_t>(count); i += together) {
-      frames_.reader.read(samples + i * apart * width_, wave, (frame + i) * hop - before,
-                          (together - 1) * apart + length);
+    const int64_t start = frame * hop - before;
+    // Frames that overlap are one stretch. Between others, the gaps are left out.
+    if (hop <= length) {
+      room = frames_.reader.find(room, wave, start, static_cast<int64_t>(count - 1) * hop + length);
+    } else {
+      for (int64_t i = 0; i < static_cast<int64_t>(count); ++i)
+        frames_.reader.read(room + i * length * width_, wave, start + i * hop, length);
     }
-    const size_t filled = count == plan_.lanes ? static_cast<size_t>(length) : 0;
+    return {room, static_cast<ptrdiff_t>(std::min(hop, length) * width_), width_, 0, static_cast<size_t>(length), 1};
+  }
+
+  // Puts the frames into lanes, ready for their transform. `frame` is the number of the first.
+  void shape_group(std::byte* data, const LineSet& frames, int64_t frame, size_t count, std::byte* energy) const {
+    const size_t length = frames.points;
+    const size_t filled = count == plan_.lanes ? length : 0;
     if (filled < plan_.n) std::memset(data + filled * kVectorBytes, 0, (plan_.n - filled) * kVectorBytes);
-    lines_to_lanes(
-        {data, 0, plan_.lanes, width_},
-        {samples, static_cast<ptrdiff_t>(apart * width_), width_, 0, static_cast<size_t>(length), 1}, count);
+    if (filled >= plan_.lanes && recipe_.dither == 0 && recipe_.shaping.is_only_window())
+      return weigh_into_lanes(dtype_, data, frames, recipe_.shaping.window);
+    lines_to_lanes({data, 0, plan_.lanes, width_}, frames, count);
+    if (recipe_.dither != 0)
+      dither_frames(dtype_, data, length, recipe_.dither, (recipe_.seed << 32) + static_cast<uint64_t>(frame));
+    shape_frames(recipe_.shaping, dtype_, data, length, energy);
   }
 
   void make_features(std::byte* data, std::byte* spare, std::byte* energy) const {

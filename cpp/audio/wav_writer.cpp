@@ -81,7 +81,7 @@ Tensor encode_wav(const Tensor& samples, int64_t sample_rate, PcmEncoding encodi
   const WaveReader reader(samples, staged, 0, shape.frames, PadMode::Constant);
   const auto stride = static_cast<ptrdiff_t>(shape.frame_bytes());
   constexpr int64_t kPiece = 1024;
-  double piece[kPiece];
+  double piece[kPiece] = {};
   auto* piece_bytes = reinterpret_cast<std::byte*>(piece);
   for (int64_t first = 0; first < shape.frames; first += kPiece) {
     const int64_t count = std::min(kPiece, shape.frames - first);

@@ -38,6 +38,7 @@ WaveReader::WaveReader(const Tensor& held, DType dtype, int64_t first, int64_t l
     : held_(held),
       converter_(held.dtype(), dtype),
       width_(width_of(dtype)),
+      is_ready_(held.dtype() == dtype && byte_stride(held, -1) == width_),
       first_(first),
       length_(length),
       mode_(mode) {}
@@ -60,6 +61,13 @@ void WaveReader::read(std::byte* to, int64_t wave, int64_t start, int64_t count)
     to += run * width_;
     start += run;
   }
+}
+
+std::byte* WaveReader::find(std::byte* room, int64_t wave, int64_t start, int64_t count) const {
+  if (is_ready_ && start >= first_ && start + count <= std::min(length_, first_ + held_.shape().back()))
+    return batch_entry(held_, 1, wave) + (start - first_) * width_;
+  read(room, wave, start, count);
+  return room;
 }
 
 void WaveReader::copy(std::byte* to, std::byte* from, ptrdiff_t stride, size_t count) const {

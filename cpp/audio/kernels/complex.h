@@ -26,6 +26,22 @@ struct Complex {
   TL_INLINE Complex conjugate() const { return {re, -im}; }
 };
 
+// Neighbouring complex numbers, one for each lane.
+template <class V>
+TL_INLINE Complex<V> load_points(const void* from) {
+  const auto [a, b] = simd::load<Complex<V>>(from);
+  if constexpr (simd::kLanes<V> == 4) {
+    return {simd::shuffle<0, 2, 4, 6>(a, b), simd::shuffle<1, 3, 5, 7>(a, b)};
+  } else {
+    return {simd::zip_low(a, b), simd::zip_high(a, b)};
+  }
+}
+
+template <class V>
+TL_INLINE void store_points(void* to, Complex<V> points) {
+  simd::store(to, Complex<V>{simd::zip_low(points.re, points.im), simd::zip_high(points.re, points.im)});
+}
+
 // The roots of unity of one order, as products from two tables of about its square root each.
 struct UnitRoots {
   const Complex<double>* fine;

@@ -6,12 +6,22 @@
 #include <cstring>
 
 #include "kernels/loops/division.h"
+#include "kernels/simd/opaque.h"
 #include "kernels/threads/parallel.h"
 
 namespace tensorlane::kernels {
 namespace {
 
 using namespace simd;
+
+template <class V>
+TL_INLINE V reverse(V v) {
+  if constexpr (kLanes<V> == 4) {
+    return shuffle<3, 2, 1, 0>(v, v);
+  } else {
+    return shuffle<1, 0>(v, v);
+  }
+}
 
 template <class V>
 [[gnu::noinline]] void turn_columns(const FftFold& fold, Complex<V>* points, size_t column) {
@@ -54,12 +64,47 @@ template <class V>
                grain_for(plan.cost() * static_cast<int64_t>(plan.groups)), run);
 }
 
+// Even and odd samples went in as real and imaginary parts. This parts their spectra at a point and at its mirror
+// image, which may be the same, and joins them into that of all samples. On conjugates, it is its own inverse.
+template <class E, class Root>
+TL_INLINE void untangle_pair(Complex<E>& low, Complex<E>& high, Complex<Root> root, E half) {
+  const Complex<E> even = (low + high.conjugate()) * half;
+  const Complex<E> odd = ((low - high.conjugate()) * half).times(root);
+  high = {even.re - odd.im, E{} - (even.im + odd.re)};
+  low = even + odd.times_minus_i();
+}
+
+// The same on one dense line, with neighbouring points in the lanes. Returns the first point that is left.
+template <class V>
+size_t untangle_neighbours(Complex<Lane<V>>* z, size_t size, UnitRoots roots) {
+  constexpr size_t kCount = kLanes<V>;
+  const auto reversed = [](Complex<V> points) { return Complex<V>{reverse(points.re), reverse(points.im)}; };
+  const V half = splat<V>(opaque(Lane<V>{0.5}));
+  Complex<V> lane_roots{};
+  for (size_t lane = 0; lane < kCount; ++lane) {
+    lane_roots.re[lane] = roots.at<Lane<V>>(lane).re;
+    lane_roots.im[lane] = roots.at<Lane<V>>(lane).im;
+  }
+  size_t k = 1;
+#pragma GCC unroll 1
+  for (; 2 * (k + kCount) <= size; k += kCount) {
+    Complex<Lane<V>>* mirror = z + size - k - (kCount - 1);
+    Complex<V> low = load_points<V>(z + k);
+    Complex<V> high = reversed(load_points<V>(mirror));
+    untangle_pair(low, high, lane_roots.times(roots.at<Lane<V>>(k)), half);
+    store_points(z + k, low);
+    store_points(mirror, reversed(high));
+  }
+  return k;
+}
+
 // The steps around that transform. E is a vector of T, or with a fold T itself.
 template <class E, class T>
 class Transform {
  public:
-  Transform(const FftPlan& plan, std::byte* data, std::byte* spare)
-      : plan_(plan), z_(reinterpret_cast<Complex<E>*>(data)), spare_(spare) {}
+  // With a `source`, the fold reads its points there, and `data` starts undefined.
+  Transform(const FftPlan& plan, std::byte* data, std::byte* spare, std::byte* source = nullptr)
+      : plan_(plan), z_(reinterpret_cast<Complex<E>*>(data)), spare_(spare), source_(source) {}
 
   // An inverse is the conjugate of the forward transform of the conjugate.
   [[gnu::noinline]] void run() const {
@@ -113,8 +158,10 @@ class Transform {
 
   [[gnu::noinline]] void smooth() const {
     if constexpr (kIsFolded) {
-      run_fold_step(*plan_.fold, true, spare_, reinterpret_cast<std::byte*>(z_));
-      run_fold_step(*plan_.fold, false, reinterpret_cast<std::byte*>(z_), spare_);
+      auto* data = reinterpret_cast<std::byte*>(z_);
+      std::byte* middle = source_ != nullptr ? data : spare_;
+      run_fold_step(*plan_.fold, true, middle, source_ != nullptr ? source_ : data);
+      run_fold_step(*plan_.fold, false, data, middle);
     } else {
       run_passes(plan_.passes, z_, reinterpret_cast<Complex<E>*>(spare_));
     }
@@ -143,26 +190,21 @@ class Transform {
     for (Complex<E>* z = z_; count > 0; --count, ++z) *z = {z->re * re, z->im * im + T{0}};
   }
 
-  // Even and odd samples went in as real and imaginary parts. This parts their spectra, and joins them into
-  // that of all samples. On conjugates, it is its own inverse.
   [[gnu::noinline]] void untangle() const {
     const auto* table = reinterpret_cast<const Complex<T>*>(plan_.real_table);
     const UnitRoots roots = plan_.real_roots;
-    const E half = T{0.5} - E{};
+    const E half = opaque(T{0.5}) - E{};
     size_t k = 1;
+    if constexpr (kIsFolded) k = untangle_neighbours<Vec<T>>(z_, plan_.size, roots);
 #pragma GCC unroll 1
-    for (Complex<E>*low = z_ + 1, *high = z_ + plan_.size - 1; low <= high; ++low, --high, ++k) {
-      const Complex<T> root = kIsFolded ? roots.at<T>(k) : table[k];
-      const Complex<E> even = (*low + high->conjugate()) * half;
-      const Complex<E> odd = ((*low - high->conjugate()) * half).times(root);
-      *high = {even.re - odd.im, E{} - (even.im + odd.re)};
-      *low = even + odd.times_minus_i();
-    }
+    for (Complex<E>*low = z_ + k, *high = z_ + plan_.size - k; low <= high; ++low, --high, ++k)
+      untangle_pair(*low, *high, kIsFolded ? roots.at<T>(k) : table[k], half);
   }
 
   const FftPlan& plan_;
   Complex<E>* z_;
   std::byte* spare_;
+  std::byte* source_;
 };
 
 }  // namespace
@@ -178,8 +220,15 @@ void transform_group(const FftPlan& plan, std::byte* data, std::byte* spare) {
 void transform_block(const FftPlan& plan, std::byte* scratch, const LineSet& to, const LineSet& from,
                      size_t lines, DType from_dtype, const Converter& converter) {
   const LaneGroups block{scratch, plan.pitch, plan.lanes, width_of(plan.dtype)};
+  // A long line would leave the cache with each copy. So where nothing comes before its fold, that goes from
+  // the source straight to the target.
+  const bool starts_with_fold = plan.fold != nullptr && plan.padded == plan.size &&
+                                plan.kind == (plan.size == plan.n ? FftKind::Forward : FftKind::RealForward);
+  if (starts_with_fold && from_dtype == plan.dtype && from.points == plan.n && from.is_dense(block.width) && to.is_dense(block.width)) {
+    return with_vector(plan.dtype, [&]<class V>(V) { Transform<Lane<V>, Lane<V>>(plan, to.data, nullptr, from.data).run(); });
+  }
   const size_t groups = divide_up(lines, plan.lanes);
-  std::byte* spare = scratch + plan.groups * plan.pitch;
+  std::byte* spare = scratch + groups * plan.pitch;
   const size_t wanted = plan.kind == FftKind::RealInverse ? plan.n / 2 + 1 : plan.n;
   if (lines % plan.lanes != 0 || from.points < wanted) std::memset(scratch, 0, groups * plan.pitch);
   if (from_dtype == plan.dtype) lines_to_lanes(block, from, lines);

@@ -13,12 +13,13 @@ using namespace simd;
 template <class V, class Term>
 TL_INLINE V sum_of(const V* x, size_t length, Term term) {
   V sums[4] = {};
+  const V* end = x + length;
 #pragma GCC unroll 1
-  for (size_t i = 0; i < length; ++i) {
-    const V next = sums[0] + term(x[i]);
-    for (int j = 0; j < 3; ++j) sums[j] = sums[j + 1];
-    sums[3] = next;
+  for (; end - x >= 4; x += 4) {
+    for (int j = 0; j < 4; ++j) sums[j] += term(x[j]);
   }
+#pragma GCC unroll 1
+  for (; x != end; ++x) sums[0] += term(*x);
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
@@ -118,6 +119,16 @@ void sum_bands(const Bands& bands, DType dtype, std::byte* to, const std::byte* 
       for (const V* end = bin + bands.list[band].count; bin != end;) sum += *bin++ * *weight++;
       reinterpret_cast<V*>(to)[band] = max(sum, least);
     }
+  });
+}
+
+void raise_and_scale(float* values, size_t count, float floor, float scale, float shift) {
+  auto* bytes = reinterpret_cast<std::byte*>(values);
+  const F32 least = splat<F32>(floor);
+  each_vector<F32>(count, [=]<class E>(E, size_t at) {
+    // In this order, a floor of NaN wins.
+    const F32 result = max(least, load<E>(bytes + at) - F32{}) * scale + shift;
+    std::memcpy(bytes + at, &result, sizeof(E));
   });
 }
 

@@ -19,6 +19,8 @@ struct FrameShaping {
   double preemphasis = 0;  // The share of each sample's predecessor that is subtracted from it.
   FrameEnergy energy = FrameEnergy::None;
   double energy_floor = 0;
+
+  bool is_only_window() const { return !removes_mean && preemphasis == 0 && energy == FrameEnergy::None; }
 };
 
 // Works in place, and writes one vector to `energy` if that is asked for.
@@ -49,6 +51,9 @@ struct Bands {
 
 // The weighted sum in each band, from its lowest bin up, or `floor` if that is more.
 void sum_bands(const Bands& bands, DType dtype, std::byte* to, const std::byte* bins, double floor);
+
+// max(value, floor) * scale + shift, in place on dense float32.
+void raise_and_scale(float* values, size_t count, float floor, float scale, float shift);
 
 // These two are on dense numbers. The first adds frame * window to `sums`, and the window's square to
 // `weights`.

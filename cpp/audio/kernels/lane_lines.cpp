@@ -18,18 +18,38 @@ void move_neighbours(LaneGroups groups, LineSet set, size_t count) {
     std::byte* parts = groups.data + point * 2 * sizeof(V);
 #pragma GCC unroll 1
     for (size_t left = count; left > 0; --left, pairs += 2 * sizeof(V), parts += groups.pitch) {
-      const V a = load<V>(IntoLanes ? pairs : parts);
-      const V b = load<V>((IntoLanes ? pairs : parts) + sizeof(V));
-      std::byte* to = IntoLanes ? parts : pairs;
-      if constexpr (IntoLanes && kLanes<V> == 4) {
-        store(to, shuffle<0, 2, 4, 6>(a, b));
-        store(to + sizeof(V), shuffle<1, 3, 5, 7>(a, b));
+      if constexpr (IntoLanes) {
+        store(parts, load_points<V>(pairs));
       } else {
-        store(to, zip_low(a, b));
-        store(to + sizeof(V), zip_high(a, b));
+        store_points(pairs, load<Complex<V>>(parts));
       }
     }
   }
+}
+
+// A whole group of dense lines, each of at least as many `values` as there are lanes. The last square of them
+// may overlap the one before. change(square's row, its place in the line in bytes) is what is moved.
+template <class V, bool IntoLanes, class Change>
+TL_INLINE void move_dense(std::byte* group, const LineSet& set, Change change) {
+  constexpr size_t kSide = kLanes<V>;
+  const size_t last = set.points * set.parts * sizeof(Lane<V>) - sizeof(V);
+  std::byte* lines[kSide];
+  for (size_t i = 0; i < kSide; ++i) lines[i] = set.from(i).data;
+#pragma GCC unroll 1
+  for (size_t at = 0;; at = std::min(at + sizeof(V), last)) {
+    std::byte* lanes = group + at * kSide;
+    V square[kSide];
+    for (size_t i = 0; i < kSide; ++i) square[i] = change(load<V>(IntoLanes ? lines[i] + at : lanes + i * sizeof(V)), at);
+    transpose(square);
+    for (size_t i = 0; i < kSide; ++i) store(IntoLanes ? lanes + i * sizeof(V) : lines[i] + at, square[i]);
+    if (at == last) return;
+  }
+}
+
+template <class V, bool IntoLanes>
+void move_dense_groups(LaneGroups groups, LineSet set, size_t count) {
+  for (size_t group = 0; group < count; ++group)
+    move_dense<V, IntoLanes>(groups.data + group * groups.pitch, set.from(group * kLanes<V>), [](V row, size_t) { return row; });
 }
 
 [[gnu::noinline]] void move_lines(const LaneGroups& groups, const LineSet& set, size_t lines,
@@ -37,13 +57,16 @@ void move_neighbours(LaneGroups groups, LineSet set, size_t count) {
   const int width = groups.width;
   const size_t row = groups.lanes * width;
   size_t group = 0;
-  if (row == kVectorBytes && set.parts == 2 && set.part_stride == width &&
-      set.line_stride == 2 * set.part_stride) {
-    group = lines / groups.lanes;
-    if (groups.lanes == 4) {
-      (into_lanes ? move_neighbours<U32, true> : move_neighbours<U32, false>)(groups, set, group);
-    } else {
-      (into_lanes ? move_neighbours<U64, true> : move_neighbours<U64, false>)(groups, set, group);
+  if (row == kVectorBytes) {
+    using Mover = void (*)(LaneGroups, LineSet, size_t);
+    const auto run = [&](Mover in_fours, Mover out_of_fours, Mover in_pairs, Mover out_of_pairs) {
+      group = lines / groups.lanes;
+      (groups.lanes == 4 ? into_lanes ? in_fours : out_of_fours : into_lanes ? in_pairs : out_of_pairs)(groups, set, group);
+    };
+    if (set.is_dense(width) && set.points * set.parts >= groups.lanes) {
+      run(move_dense_groups<U32, true>, move_dense_groups<U32, false>, move_dense_groups<U64, true>, move_dense_groups<U64, false>);
+    } else if (set.parts == 2 && set.part_stride == width && set.line_stride == 2 * set.part_stride) {
+      run(move_neighbours<U32, true>, move_neighbours<U32, false>, move_neighbours<U64, true>, move_neighbours<U64, false>);
     }
   }
   // Parts that are evenly spaced along a line move as one plane.
@@ -66,6 +89,12 @@ void move_neighbours(LaneGroups groups, LineSet set, size_t count) {
 
 void lines_to_lanes(const LaneGroups& to, const LineSet& from, size_t lines) {
   move_lines(to, from, lines, true);
+}
+
+void weigh_into_lanes(DType dtype, std::byte* group, const LineSet& from, const std::byte* weights) {
+  with_vector(dtype, [&]<class V>(V) {
+    move_dense<V, true>(group, from, [weights](V row, size_t at) { return row * load<V>(weights + at); });
+  });
 }
 
 void lanes_to_lines(const LineSet& to, const LaneGroups& from, size_t lines) {

@@ -1,15 +1,12 @@
 #include "audio/kernels/pcm.h"
 
-#include <algorithm>
-#include <cmath>
-
-#include "kernels/simd/simd.h"
+#include "kernels/simd/nan.h"
+#include "kernels/simd/opaque.h"
 
 namespace tensorlane::kernels {
 namespace {
 
-using simd::load;
-using simd::store;
+using namespace simd;
 
 // ITU-T G.711: a sign, a segment of three bits and a step of four, as 16-bit samples.
 TL_INLINE int from_mu_law(uint8_t stored) {
@@ -54,15 +51,28 @@ void decode_pcm(PcmEncoding encoding, float* to, const std::byte* from, size_t s
   }
 }
 
-void encode_pcm(int width, std::byte* to, size_t stride, const double* from, size_t count) {
-  const auto full = static_cast<double>(int64_t{1} << (8 * width - 1));
+void encode_pcm(int width, std::byte* to, size_t stride, double* samples, size_t count) {
+  const F64 full = splat<F64>(static_cast<double>(int64_t{1} << (8 * width - 1)));
+  const F64 highest = full - 1;
+  // Adding this rounds to a whole number, and leaves that in the low bits.
+  const F64 rounder = splat<F64>(opaque(0x1.8p52));
 #pragma GCC unroll 1
-  for (size_t i = 0; i < count; ++i, to += stride) {
-    const double scaled = std::isnan(from[i]) ? 0 : std::clamp(from[i] * full, -full, full - 1);
-    const auto sample = static_cast<int32_t>(std::nearbyint(scaled));
-    if (width == 1) store(to, static_cast<uint8_t>(sample + 128));
-    if (width >= 2) store(to, static_cast<uint16_t>(sample));
-    if (width >= 3) store(to + width - 2, static_cast<uint16_t>(sample >> (8 * width - 16)));
+  for (size_t i = 0; i < count; i += 2) {
+    const F64 scaled = load<F64>(samples + i) * full;
+    store(samples + i, min(max(select(nan_lanes(scaled), F64{}, scaled), -full), highest) + rounder);
+  }
+  const auto each = [&](auto put) {
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; ++i, to += stride) put(load<uint32_t>(samples + i));
+  };
+  if (width == 1) each([&](uint32_t level) { store(to, static_cast<uint8_t>(level + 128)); });
+  if (width == 2) each([&](uint32_t level) { store(to, static_cast<uint16_t>(level)); });
+  if (width == 4) each([&](uint32_t level) { store(to, level); });
+  if (width == 3) {
+    each([&](uint32_t level) {
+      store(to, static_cast<uint16_t>(level));
+      store(to + 2, static_cast<uint8_t>(level >> 16));
+    });
   }
 }
 
