@@ -164,7 +164,7 @@ const FftPlan& plan_fft(Workspace& workspace, FftKind kind, DType dtype, size_t 
   const bool is_direct = is_folded ? rows_of_fold(plan.size) >= 4 : choose_radices(plan.passes, plan.size);
   plan.padded = is_direct ? plan.size : smooth_size(2 * plan.size - 1);
   plan.lanes = is_folded ? 1 : kernels::kVectorBytes / width_of(dtype);
-  plan.groups = std::clamp<size_t>(kMostInLanes / plan.padded, 1, 4);
+  plan.groups = std::clamp<size_t>(kMostInLanes / plan.padded, 1, 16);
   // A real transform has one more point. The other keeps groups from sharing the sets of a cache.
   const int64_t pitch =
       bytes_for(dtype, 2 * static_cast<int64_t>(plan.lanes) * (static_cast<int64_t>(plan.padded) + 2));

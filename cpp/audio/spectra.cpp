@@ -46,11 +46,11 @@ class SpectraPass {
         static_cast<size_t>(std::min(static_cast<int64_t>(plan_.lanes), frames_.count - first));
     alignas(16) std::byte energy[kVectorBytes];
     shape_group(data, find_frames(spare, wave, frames_.begin + first, count), frames_.begin + first, count, energy);
-    transform_group(plan_, data, spare);
     if (inner_ == 2) {
       make_features(data, spare, energy);
-    } else if (features_ == plan_.n) {
-      mirror_spectra(dtype_, data, plan_.n);
+    } else {
+      transform_group(plan_, data, spare);
+      if (features_ == plan_.n) mirror_spectra(dtype_, data, plan_.n);
     }
     const LineSet targets{batch_entry(result_, inner_, wave),
                           byte_stride(result_, 1 - inner_),
@@ -90,7 +90,7 @@ class SpectraPass {
   void make_features(std::byte* data, std::byte* spare, std::byte* energy) const {
     const size_t bins = plan_.n / 2 + 1;
     const size_t bands = recipe_.bands.count;
-    squared_magnitudes(dtype_, spare, data, bins);
+    transform_to_powers(plan_, data, spare);
     if (recipe_.power != 2)
       apply_in_place(recipe_.power == 1 ? Op::Sqrt : Op::Pow, dtype_, spare, bins * plan_.lanes,
                      recipe_.power / 2);

@@ -41,7 +41,7 @@ struct SpectraRecipe {
   double dither = 0;
   uint64_t seed = 0;
   kernels::FrameShaping shaping;
-  double scale = 1;
+  double scale = 1;  // Of a complex spectrum.
 
   // Without bands, the result is the complex spectrum.
   kernels::Bands bands;

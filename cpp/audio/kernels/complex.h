@@ -18,12 +18,14 @@ struct Complex {
   TL_INLINE friend Complex operator-(Complex a, Complex b) { return {a.re - b.re, a.im - b.im}; }
   TL_INLINE friend Complex operator*(Complex a, E real) { return {a.re * real, a.im * real}; }
 
+  // By reference, since a copy of two floats is loaded as one integer, whose halves are slow to splat.
   template <class Factor>
-  TL_INLINE Complex times(Complex<Factor> w) const {
+  TL_INLINE Complex times(const Complex<Factor>& w) const {
     return {re * w.re - im * w.im, re * w.im + im * w.re};
   }
   TL_INLINE Complex times_minus_i() const { return {im, -re}; }
   TL_INLINE Complex conjugate() const { return {re, -im}; }
+  TL_INLINE E power() const { return re * re + im * im; }
 };
 
 // Neighbouring complex numbers, one for each lane.

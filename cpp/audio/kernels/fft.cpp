@@ -67,7 +67,7 @@ template <class V>
 // Even and odd samples went in as real and imaginary parts. This parts their spectra at a point and at its mirror
 // image, which may be the same, and joins them into that of all samples. On conjugates, it is its own inverse.
 template <class E, class Root>
-TL_INLINE void untangle_pair(Complex<E>& low, Complex<E>& high, Complex<Root> root, E half) {
+TL_INLINE void untangle_pair(Complex<E>& low, Complex<E>& high, const Complex<Root>& root, E half) {
   const Complex<E> even = (low + high.conjugate()) * half;
   const Complex<E> odd = ((low - high.conjugate()) * half).times(root);
   high = {even.re - odd.im, E{} - (even.im + odd.re)};
@@ -153,6 +153,31 @@ class Transform {
     }
   }
 
+  // Untangles straight into the powers, which saves a pass over the spectra.
+  [[gnu::noinline]] void run_to_powers() const {
+    auto* powers = reinterpret_cast<E*>(spare_);
+    const Complex<E>* z = z_;
+    const size_t size = plan_.size;
+    if (size == plan_.n) {
+      run();
+#pragma GCC unroll 1
+      for (size_t k = 0; 2 * k < size; ++k) powers[k] = z[k].power();
+      return;
+    }
+    complex();
+    z_[size] = z[0];
+    const auto* roots = reinterpret_cast<const Complex<T>*>(plan_.real_table);
+    const E half = opaque(T{0.5}) - E{};
+#pragma GCC unroll 1
+    for (size_t k = 0; 2 * k <= size; ++k) {
+      Complex<E> low = z[k];
+      Complex<E> high = z[size - k];
+      untangle_pair(low, high, roots[k], half);
+      powers[k] = low.power();
+      powers[size - k] = high.power();
+    }
+  }
+
  private:
   static constexpr bool kIsFolded = std::is_same_v<E, T>;
 
@@ -197,8 +222,13 @@ class Transform {
     size_t k = 1;
     if constexpr (kIsFolded) k = untangle_neighbours<Vec<T>>(z_, plan_.size, roots);
 #pragma GCC unroll 1
-    for (Complex<E>*low = z_ + k, *high = z_ + plan_.size - k; low <= high; ++low, --high, ++k)
-      untangle_pair(*low, *high, kIsFolded ? roots.at<T>(k) : table[k], half);
+    for (Complex<E>*low = z_ + k, *high = z_ + plan_.size - k; low <= high; ++low, --high, ++k) {
+      if constexpr (kIsFolded) {
+        untangle_pair(*low, *high, roots.at<T>(k), half);
+      } else {
+        untangle_pair(*low, *high, table[k], half);
+      }
+    }
   }
 
   const FftPlan& plan_;
@@ -215,6 +245,10 @@ void transform_group(const FftPlan& plan, std::byte* data, std::byte* spare) {
     plan.fold == nullptr ? Transform<V, T>(plan, data, spare).run()
                          : Transform<T, T>(plan, data, spare).run();
   });
+}
+
+void transform_to_powers(const FftPlan& plan, std::byte* data, std::byte* powers) {
+  with_vector(plan.dtype, [&]<class V>(V) { Transform<V, Lane<V>>(plan, data, powers).run_to_powers(); });
 }
 
 void transform_block(const FftPlan& plan, std::byte* scratch, const LineSet& to, const LineSet& from,

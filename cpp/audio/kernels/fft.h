@@ -63,6 +63,10 @@ struct FftFold {
 // Transforms one group in place. `spare` is as large.
 void transform_group(const FftPlan& plan, std::byte* data, std::byte* spare);
 
+// The squared magnitudes of one group's real transform, whose plan has no scale or fold. `powers` is as large
+// as `data`, which is left undefined.
+void transform_to_powers(const FftPlan& plan, std::byte* data, std::byte* powers);
+
 // Transforms up to block_lines() lines, which zeros fill up to their length. The source has `from_dtype`,
 // which `converter` takes to the plan's. Only an inverse may have its source as its target. With a fold it uses all threads.
 void transform_block(const FftPlan& plan, std::byte* scratch, const LineSet& to, const LineSet& from,

@@ -1,6 +1,7 @@
 #include "audio/kernels/frames.h"
 
 #include <numbers>
+#include <span>
 
 #include "audio/kernels/complex.h"
 
@@ -100,24 +101,17 @@ void mirror_spectra(DType dtype, std::byte* spectra, size_t n) {
   });
 }
 
-void squared_magnitudes(DType dtype, std::byte* to, const std::byte* spectra, size_t bins) {
-  with_vector(dtype, [&]<class V>(V) {
-    const auto* z = reinterpret_cast<const Complex<V>*>(spectra);
-#pragma GCC unroll 1
-    for (size_t k = 0; k < bins; ++k) reinterpret_cast<V*>(to)[k] = z[k].re * z[k].re + z[k].im * z[k].im;
-  });
-}
-
 void sum_bands(const Bands& bands, DType dtype, std::byte* to, const std::byte* bins, double floor) {
   with_vector(dtype, [&]<class V>(V) {
     const V least = splat<V>(static_cast<Lane<V>>(floor));
     const auto* weight = reinterpret_cast<const Lane<V>*>(bands.weights);
-    for (size_t band = 0; band < bands.count; ++band) {
-      const V* bin = reinterpret_cast<const V*>(bins) + bands.list[band].first;
+    auto* result = reinterpret_cast<V*>(to);
+    for (const Band& band : std::span(bands.list, bands.count)) {
+      const V* bin = reinterpret_cast<const V*>(bins) + band.first;
       V sum{};
 #pragma GCC unroll 1
-      for (const V* end = bin + bands.list[band].count; bin != end;) sum += *bin++ * *weight++;
-      reinterpret_cast<V*>(to)[band] = max(sum, least);
+      for (const V* end = bin + band.count; bin != end;) sum += *bin++ * *weight++;
+      *result++ = max(sum, least);
     }
   });
 }

@@ -34,8 +34,6 @@ void dither_frames(DType dtype, std::byte* samples, size_t length, double deviat
 // Fills in the n complex points of a real transform from the first n / 2 + 1.
 void mirror_spectra(DType dtype, std::byte* spectra, size_t n);
 
-void squared_magnitudes(DType dtype, std::byte* to, const std::byte* spectra, size_t bins);
-
 // The bins for which a filter's weight is not zero.
 struct Band {
   uint32_t first;
