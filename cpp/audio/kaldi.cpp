@@ -114,7 +114,7 @@ SpectraRecipe recipe_of(Workspace& workspace, const KaldiOptions& options, DType
   recipe.is_energy_last = options.htk_compat;
   if (options.use_log_fbank) {
     recipe.floor = kEpsilon;
-    recipe.logarithm = Op::Log;
+    recipe.log_factor = 1;
   }
   return recipe;
 }

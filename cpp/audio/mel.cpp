@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "audio/bands.h"
 #include "audio/kernels/math_in_place.h"
@@ -90,6 +91,9 @@ void limit_range(const Tensor& t, const Dims& axes, double range) {
   apply(Op::Maximum, t, floor);
 }
 
+// The logarithm of Whisper's least power, 1e-10.
+constexpr float kSilence = -10;
+
 // Whisper's last step, on each wave's logarithms: (max(x, largest - 8) + 4) / 4.
 void compress_range(const Tensor& features) {
   const Tensor largest = reduce(Reduction::Max, features, Dims{-2, -1});
@@ -97,8 +101,8 @@ void compress_range(const Tensor& features) {
   const int64_t frames = features.shape().back();
   kernels::parallel_for(rows, kernels::grain_for(2 * frames), [&](int64_t row, int64_t end, int /*thread*/) {
     for (; row < end; ++row) {
-      kernels::raise_and_scale(features.data<float>() + row * frames, static_cast<size_t>(frames),
-                               largest.data<float>()[row / (rows / largest.size())] - 8, 0.25F, 1);
+      const float floor = std::max(largest.data<float>()[row / (rows / largest.size())] - 8, kSilence);
+      kernels::raise_and_scale(features.data<float>() + row * frames, static_cast<size_t>(frames), floor, 0.25F, 1);
     }
   });
 }
@@ -175,7 +179,7 @@ Tensor whisper_features(const Tensor& wave, int64_t mels, int64_t seconds) {
   SpectraRecipe recipe = stft_recipe(workspace, frames, kDType);
   recipe.bands = rounded_bands(workspace, mel_bands(workspace, mel, frames.fft_size), kDType);
   recipe.floor = 1e-10;
-  recipe.logarithm = Op::Log10;
+  recipe.log_factor = std::numbers::log10e;
 
   // The frames that start after a short wave's end are silent, and need no transform.
   const int64_t count = seconds * kRate / frames.hop;
@@ -183,7 +187,7 @@ Tensor whisper_features(const Tensor& wave, int64_t mels, int64_t seconds) {
   Tensor result = empty_after_batch(wave, 1, kDType, {mels, count});
   if (result.size() == 0) return result;
   write_spectra(workspace, recipe, {{wave, kDType, 0, seconds * kRate, PadMode::Reflect}, 0, heard}, result);
-  fill(range_of(result, -1, heard, count), -10.0);
+  fill(range_of(result, -1, heard, count), double{kSilence});
   compress_range(result);
   return result;
 }

@@ -97,9 +97,9 @@ class SpectraPass {
     const bool has_energy = features_ > bands;
     std::byte* sums = data + (has_energy && !recipe_.is_energy_last ? kVectorBytes : 0);
     sum_bands(recipe_.bands, dtype_, sums, spare, recipe_.floor);
-    if (recipe_.logarithm) apply_in_place(*recipe_.logarithm, dtype_, sums, bands * plan_.lanes);
+    if (recipe_.log_factor) take_logarithms(dtype_, sums, bands, *recipe_.log_factor);
     if (!has_energy) return;
-    apply_in_place(Op::Log, dtype_, energy, plan_.lanes);
+    take_logarithms(dtype_, energy, 1, 1);
     std::memcpy(data + (recipe_.is_energy_last ? bands * kVectorBytes : 0), energy, kVectorBytes);
   }
 

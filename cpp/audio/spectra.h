@@ -10,7 +10,6 @@
 #include "audio/stream.h"
 #include "audio/wave_reader.h"
 #include "audio/workspace.h"
-#include "kernels/elementwise/elementwise_table.h"
 
 namespace tensorlane::audio {
 
@@ -47,7 +46,7 @@ struct SpectraRecipe {
   kernels::Bands bands;
   double power = 2;
   double floor = 0;
-  std::optional<kernels::Op> logarithm;
+  std::optional<double> log_factor;  // If given, a band is this times its natural logarithm. That needs a floor.
   bool is_energy_last = false;  // The energy's natural logarithm is a feature before or after the bands.
 };
 

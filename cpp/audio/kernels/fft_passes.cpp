@@ -61,18 +61,21 @@ struct Butterfly<4, V> {
 
 template <class V>
 struct Butterfly<5, V> {
-  // Of a fifth and of two fifths of a turn.
-  V cosines[2] = {kept<V>(0.30901699437494742410), kept<V>(-0.80901699437494742410)};
+  // The cosines of a fifth and of two fifths of a turn are -1/4 plus and minus sqrt(5)/4.
+  V quarter = kept<V>(0.25);
+  V spread = kept<V>(0.55901699437494742410);
   V sines[2] = {kept<V>(0.95105651629515357212), kept<V>(0.58778525229247312917)};
 
   TL_INLINE void operator()(Complex<V>* a) const {
     const Complex<V> sums[] = {a[1] + a[4], a[2] + a[3]};
     const Complex<V> differences[] = {a[1] - a[4], a[2] - a[3]};
-    const Complex<V> evens[] = {a[0] + (sums[0] * cosines[0] + sums[1] * cosines[1]),
-                                a[0] + (sums[0] * cosines[1] + sums[1] * cosines[0])};
+    const Complex<V> total = sums[0] + sums[1];
+    const Complex<V> middle = a[0] - total * quarter;
+    const Complex<V> offset = (sums[0] - sums[1]) * spread;
+    const Complex<V> evens[] = {middle + offset, middle - offset};
     const Complex<V> odds[] = {(differences[0] * sines[0] + differences[1] * sines[1]).times_minus_i(),
                                (differences[0] * sines[1] - differences[1] * sines[0]).times_minus_i()};
-    a[0] = a[0] + (sums[0] + sums[1]);
+    a[0] = a[0] + total;
     a[1] = evens[0] + odds[0];
     a[2] = evens[1] + odds[1];
     a[3] = evens[1] - odds[1];

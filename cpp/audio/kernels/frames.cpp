@@ -4,6 +4,7 @@
 #include <span>
 
 #include "audio/kernels/complex.h"
+#include "kernels/elementwise/math/logarithm.h"
 
 namespace tensorlane::kernels {
 namespace {
@@ -112,6 +113,18 @@ void sum_bands(const Bands& bands, DType dtype, std::byte* to, const std::byte* 
 #pragma GCC unroll 1
       for (const V* end = bin + band.count; bin != end;) sum += *bin++ * *weight++;
       *result++ = max(sum, least);
+    }
+  });
+}
+
+void take_logarithms(DType dtype, std::byte* values, size_t count, double factor) {
+  with_vector(dtype, [=]<class V>(V) {
+    const V per_octave = splat<V>(static_cast<Lane<V>>(factor * std::numbers::ln2));
+    const V per_unit = splat<V>(static_cast<Lane<V>>(factor));
+#pragma GCC unroll 1
+    for (V& x : std::span(reinterpret_cast<V*>(values), count)) {
+      const auto [k, f] = math::split_normal(x);
+      x = (k * per_octave + x * 0) + (f - math::log_shortfall(f)) * per_unit;
     }
   });
 }

@@ -1,4 +1,5 @@
-// Transforms start in each library's own memory. The jobs go from an ordinary array to another, and free nothing.
+// Transforms start in each library's own memory. The jobs go from an ordinary array to another. Only Whisper's frees its
+// tensor, as its recipe does.
 
 import { randomInput, tensorlane } from '../contenders.mjs';
 import { onTwoThreads } from './own.mjs';
@@ -46,17 +47,18 @@ const TORCH = 'import torch, torchaudio; torch.set_num_threads(1)';
 
 const extracting = (extractor, values) => ({ run: () => extractor(values), read: (result) => result.input_features.data });
 
-const whisper = race({
-  name: "30 s to Whisper's features",
-  required: 3.5,
+const whisper = (name, required, isFreed) => race({
+  name,
+  required,
   shape: [480_000],
   tolerance: 1e-4,
   async contenders({ tl, pffft, transformers }, { values }) {
     const sizes = { feature_size: 80, n_fft: 400, hop_length: 160, n_samples: 480_000, nb_max_frames: 3000 };
     const extractor = new (await transformers()).WhisperFeatureExtractor({ ...sizes, sampling_rate: 16_000 });
     const loop = loops.whisperAroundPffft(await pffft(), extractor.window, extractor.config.mel_filters);
+    const run = () => tl.whisperFeatures(values).toTypedArray();
     return {
-      tensorlane: { run: () => tl.whisperFeatures(values).toTypedArray() },
+      tensorlane: { run: isFreed ? () => tl.scope(run) : run },
       'a loop around pffft': { run: () => loop(values) },
       'transformers.js': extracting(extractor, values),
     };
@@ -166,7 +168,8 @@ export const audio = [
   transforming(3000, 401),
   transforming(1000, 1024, 1),
   transforming(1, 2 ** 20, 0.7),
-  whisper,
+  whisper("30 s to Whisper's features", 3.5, true),
+  whisper("30 s to Whisper's features, freeing nothing", undefined, false),
   fbank("10 s to Kaldi's fbank", 8, false),
   fbank("10 s to Kaldi's fbank, against a loop", undefined, true),
   resampling(44_100, [441, 160]),

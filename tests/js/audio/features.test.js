@@ -121,6 +121,13 @@ describe("whisperFeatures is Hugging Face's", () => {
     },
   );
 
+  test('with exactly -1.5 for silence, and nothing but NaN after a NaN', () => {
+    const waves = tl.zeros([2, 1000]);
+    waves.set([1, 500], NaN);
+    const [silent, spoilt] = tl.whisperFeatures(waves).unstack();
+    expect([silent.eq(-1.5).all().item(), spoilt.isNaN().all().item()]).toEqual([true, true]);
+  });
+
   test('in float32, whatever the wave', () => {
     const wave = speech.subarray(0, 5000);
     expectSameBits(tl.whisperFeatures(Float64Array.from(wave)), tl.whisperFeatures(wave));
