@@ -65,7 +65,8 @@ Tensor fft(FftKind kind, const Tensor& t, std::optional<int64_t> n, int64_t axis
   const FftPlan& plan = plan_fft(workspace, kind, dtype, static_cast<size_t>(length),
                                  scale_of(kind, norm, static_cast<double>(length)), Folding::IfLong);
   // Several groups share the cache lines of a strided line. One alone stays in the first-level cache.
-  const size_t groups = targets.is_dense(width_of(dtype)) && sources.is_dense(width_of(t.dtype())) ? 1 : plan.groups;
+  const size_t groups =
+      targets.is_dense(width_of(dtype)) && sources.is_dense(width_of(t.dtype())) ? 1 : plan.groups;
   const TileSize tile_size{1, static_cast<int64_t>(groups * plan.lanes)};
   const int64_t tiles = count_tiles(loop, tile_size);
   // A folded line keeps all threads busy by itself.

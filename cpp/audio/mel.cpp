@@ -102,7 +102,8 @@ void compress_range(const Tensor& features) {
   kernels::parallel_for(rows, kernels::grain_for(2 * frames), [&](int64_t row, int64_t end, int /*thread*/) {
     for (; row < end; ++row) {
       const float floor = std::max(largest.data<float>()[row / (rows / largest.size())] - 8, kSilence);
-      kernels::raise_and_scale(features.data<float>() + row * frames, static_cast<size_t>(frames), floor, 0.25F, 1);
+      kernels::raise_and_scale(features.data<float>() + row * frames, static_cast<size_t>(frames), floor,
+                               0.25F, 1);
     }
   });
 }

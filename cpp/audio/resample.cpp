@@ -118,7 +118,8 @@ class Resampler {
             std::min(band_ == grid_.to ? step_ : static_cast<int64_t>(phases.count), count_ - at);
         if (count <= 0) continue;
         const int64_t start = grid_.start_of(first_ + at);
-        const std::byte* found = reader_.find(samples, wave, start, grid_.start_of(first_ + at + count - 1) + grid_.taps - start);
+        const std::byte* found =
+            reader_.find(samples, wave, start, grid_.start_of(first_ + at + count - 1) + grid_.taps - start);
         apply_phases(phases, result_.bytes() + (wave * count_ + at) * width_, found,
                      static_cast<size_t>(count));
       }

@@ -45,7 +45,8 @@ class SpectraPass {
     const auto count =
         static_cast<size_t>(std::min(static_cast<int64_t>(plan_.lanes), frames_.count - first));
     alignas(16) std::byte energy[kVectorBytes];
-    shape_group(data, find_frames(spare, wave, frames_.begin + first, count), frames_.begin + first, count, energy);
+    shape_group(data, find_frames(spare, wave, frames_.begin + first, count), frames_.begin + first, count,
+                energy);
     if (inner_ == 2) {
       make_features(data, spare, energy);
     } else {
@@ -71,11 +72,14 @@ class SpectraPass {
       for (int64_t i = 0; i < static_cast<int64_t>(count); ++i)
         frames_.reader.read(room + i * length * width_, wave, start + i * hop, length);
     }
-    return {room, static_cast<ptrdiff_t>(std::min(hop, length) * width_), width_, 0, static_cast<size_t>(length), 1};
+    return {
+        room, static_cast<ptrdiff_t>(std::min(hop, length) * width_), width_, 0, static_cast<size_t>(length),
+        1};
   }
 
   // Puts the frames into lanes, ready for their transform. `frame` is the number of the first.
-  void shape_group(std::byte* data, const LineSet& frames, int64_t frame, size_t count, std::byte* energy) const {
+  void shape_group(std::byte* data, const LineSet& frames, int64_t frame, size_t count,
+                   std::byte* energy) const {
     const size_t length = frames.points;
     const size_t filled = count == plan_.lanes ? length : 0;
     if (filled < plan_.n) std::memset(data + filled * kVectorBytes, 0, (plan_.n - filled) * kVectorBytes);
@@ -83,7 +87,8 @@ class SpectraPass {
       return weigh_into_lanes(dtype_, data, frames, recipe_.shaping.window);
     lines_to_lanes({data, 0, plan_.lanes, width_}, frames, count);
     if (recipe_.dither != 0)
-      dither_frames(dtype_, data, length, recipe_.dither, (recipe_.seed << 32) + static_cast<uint64_t>(frame));
+      dither_frames(dtype_, data, length, recipe_.dither,
+                    (recipe_.seed << 32) + static_cast<uint64_t>(frame));
     shape_frames(recipe_.shaping, dtype_, data, length, energy);
   }
 

@@ -46,7 +46,8 @@ struct SpectraRecipe {
   kernels::Bands bands;
   double power = 2;
   double floor = 0;
-  std::optional<double> log_factor;  // If given, a band is this times its natural logarithm. That needs a floor.
+  std::optional<double>
+      log_factor;               // If given, a band is this times its natural logarithm. That needs a floor.
   bool is_energy_last = false;  // The energy's natural logarithm is a feature before or after the bands.
 };
 

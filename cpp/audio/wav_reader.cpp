@@ -112,8 +112,9 @@ class ChunkWalk {
     };
     if (header_.channels > 0) fail(ErrorCode::Format, "the file has two fmt chunks");
     int tag = field(0);
-    // The real tag starts the GUID of the subformat.
-    if (tag == kExtensibleTag) tag = size < 40 ? 0 : static_cast<int>(number_at(body + 24, 4) & 0xFFFF);
+    // The real tag starts the GUID of the subformat. In a big-endian file, programs differ on which half has
+    // it.
+    if (tag == kExtensibleTag) tag = size < 40 ? 0 : field(24) | field(26);
     const bool is_law = tag == kALawTag || tag == kMuLawTag;
     header_.format_tag = tag;
     if (tag != 0 && tag != kIntegerTag && tag != kFloatTag && !is_law) {
@@ -128,7 +129,8 @@ class ChunkWalk {
     if (tag == 0 || !has_width || header_.sample_rate == 0 || field(12) == 0 ||
         field(12) != header_.frame_bytes()) {
       fail(ErrorCode::Format,
-           "the fmt chunk is impossible: format {}, {} channels of {} bits in frames of {} bytes, at {} Hz",
+           "the fmt chunk is damaged or unsupported: format {}, {} channels of {} bits in frames of {} "
+           "bytes, at {} Hz",
            tag, header_.channels, bits, field(12), header_.sample_rate);
     }
     header_.encoding = tag == kIntegerTag ? static_cast<PcmEncoding>(width - 1)

@@ -24,7 +24,8 @@ class WaveReader {
   // Dense samples of one wave. They may reach at most one length, or one mirror image, outside it.
   void read(std::byte* to, int64_t wave, int64_t start, int64_t count) const;
 
-  // The same, but where they lie if they are dense there and of the right dtype. Otherwise it reads into `room`.
+  // The same, but where they lie if they are dense there and of the right dtype. Otherwise it reads into
+  // `room`.
   std::byte* find(std::byte* room, int64_t wave, int64_t start, int64_t count) const;
 
  private:

@@ -80,7 +80,8 @@ const file = await openWav(handle).catch(giveUp(`read ${noisyPath}`));
 const enhance = await loadModel(modelPath).catch(giveUp(`load ${modelPath}`));
 
 // The cursor goes back, so that the next line replaces this one.
-const showProgress = (/** @type {number} */ share) => process.stderr.write(`Denoising: ${Math.floor(100 * share)}%\r`);
+const showProgress = (/** @type {number} */ share) =>
+  process.stderr.write(`Denoising: ${Math.floor(100 * share)}%\r`);
 const clean = await denoise(file, enhance, showProgress).catch(giveUp(`denoise ${noisyPath}`));
 await handle.close();
 await writeFile(cleanPath, writeWav(clean, { sampleRate: RATE })).catch(giveUp(`write ${cleanPath}`));

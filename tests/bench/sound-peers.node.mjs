@@ -9,7 +9,9 @@ export const loadPffft = async () => (await import('@echogarden/pffft-wasm/simd'
 
 // Its own loader would fetch() a path.
 export const loadKissfft = () =>
-  require('kissfft-wasm/lib/kissfft.js')({ wasmBinary: readFileSync(require.resolve('kissfft-wasm/lib/kissfft.wasm')) });
+  require('kissfft-wasm/lib/kissfft.js')({
+    wasmBinary: readFileSync(require.resolve('kissfft-wasm/lib/kissfft.wasm')),
+  });
 
 /** package.json gives it the wasm runtime that it has in a browser, in place of the native one. */
 export async function loadTransformers() {

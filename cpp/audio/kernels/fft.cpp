@@ -64,8 +64,9 @@ template <class V>
                grain_for(plan.cost() * static_cast<int64_t>(plan.groups)), run);
 }
 
-// Even and odd samples went in as real and imaginary parts. This parts their spectra at a point and at its mirror
-// image, which may be the same, and joins them into that of all samples. On conjugates, it is its own inverse.
+// Even and odd samples went in as real and imaginary parts. This parts their spectra at a point and at its
+// mirror image, which may be the same, and joins them into that of all samples. On conjugates, it is its own
+// inverse.
 template <class E, class Root>
 TL_INLINE void untangle_pair(Complex<E>& low, Complex<E>& high, const Complex<Root>& root, E half) {
   const Complex<E> even = (low + high.conjugate()) * half;
@@ -258,8 +259,11 @@ void transform_block(const FftPlan& plan, std::byte* scratch, const LineSet& to,
   // the source straight to the target.
   const bool starts_with_fold = plan.fold != nullptr && plan.padded == plan.size &&
                                 plan.kind == (plan.size == plan.n ? FftKind::Forward : FftKind::RealForward);
-  if (starts_with_fold && from_dtype == plan.dtype && from.points == plan.n && from.is_dense(block.width) && to.is_dense(block.width)) {
-    return with_vector(plan.dtype, [&]<class V>(V) { Transform<Lane<V>, Lane<V>>(plan, to.data, nullptr, from.data).run(); });
+  if (starts_with_fold && from_dtype == plan.dtype && from.points == plan.n && from.is_dense(block.width) &&
+      to.is_dense(block.width)) {
+    return with_vector(plan.dtype, [&]<class V>(V) {
+      Transform<Lane<V>, Lane<V>>(plan, to.data, nullptr, from.data).run();
+    });
   }
   const size_t groups = divide_up(lines, plan.lanes);
   std::byte* spare = scratch + groups * plan.pitch;

@@ -68,7 +68,8 @@ void transform_group(const FftPlan& plan, std::byte* data, std::byte* spare);
 void transform_to_powers(const FftPlan& plan, std::byte* data, std::byte* powers);
 
 // Transforms up to block_lines() lines, which zeros fill up to their length. The source has `from_dtype`,
-// which `converter` takes to the plan's. Only an inverse may have its source as its target. With a fold it uses all threads.
+// which `converter` takes to the plan's. Only an inverse may have its source as its target. With a fold it
+// uses all threads.
 void transform_block(const FftPlan& plan, std::byte* scratch, const LineSet& to, const LineSet& from,
                      size_t lines, DType from_dtype, const Converter& converter);
 

@@ -50,8 +50,8 @@ struct Bands {
 // The weighted sum in each band, from its lowest bin up, or `floor` if that is more.
 void sum_bands(const Bands& bands, DType dtype, std::byte* to, const std::byte* bins, double floor);
 
-// factor * ln(x) in place, within 4 ULP. It is the tensor's logarithm without the cases that a floor rules out, which
-// take half of its time: x must be positive and normal. Infinity gives NaN, as NaN does.
+// factor * ln(x) in place, within 4 ULP. It is the tensor's logarithm without the cases that a floor rules
+// out, which take half of its time: x must be positive and normal. Infinity gives NaN, as NaN does.
 void take_logarithms(DType dtype, std::byte* values, size_t count, double factor);
 
 // max(value, floor) * scale + shift, in place on dense float32.

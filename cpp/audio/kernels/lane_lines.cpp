@@ -39,7 +39,8 @@ TL_INLINE void move_dense(std::byte* group, const LineSet& set, Change change) {
   for (size_t at = 0;; at = std::min(at + sizeof(V), last)) {
     std::byte* lanes = group + at * kSide;
     V square[kSide];
-    for (size_t i = 0; i < kSide; ++i) square[i] = change(load<V>(IntoLanes ? lines[i] + at : lanes + i * sizeof(V)), at);
+    for (size_t i = 0; i < kSide; ++i)
+      square[i] = change(load<V>(IntoLanes ? lines[i] + at : lanes + i * sizeof(V)), at);
     transpose(square);
     for (size_t i = 0; i < kSide; ++i) store(IntoLanes ? lanes + i * sizeof(V) : lines[i] + at, square[i]);
     if (at == last) return;
@@ -49,7 +50,8 @@ TL_INLINE void move_dense(std::byte* group, const LineSet& set, Change change) {
 template <class V, bool IntoLanes>
 void move_dense_groups(LaneGroups groups, LineSet set, size_t count) {
   for (size_t group = 0; group < count; ++group)
-    move_dense<V, IntoLanes>(groups.data + group * groups.pitch, set.from(group * kLanes<V>), [](V row, size_t) { return row; });
+    move_dense<V, IntoLanes>(groups.data + group * groups.pitch, set.from(group * kLanes<V>),
+                             [](V row, size_t) { return row; });
 }
 
 [[gnu::noinline]] void move_lines(const LaneGroups& groups, const LineSet& set, size_t lines,
@@ -61,12 +63,16 @@ void move_dense_groups(LaneGroups groups, LineSet set, size_t count) {
     using Mover = void (*)(LaneGroups, LineSet, size_t);
     const auto run = [&](Mover in_fours, Mover out_of_fours, Mover in_pairs, Mover out_of_pairs) {
       group = lines / groups.lanes;
-      (groups.lanes == 4 ? into_lanes ? in_fours : out_of_fours : into_lanes ? in_pairs : out_of_pairs)(groups, set, group);
+      (groups.lanes == 4 ? into_lanes ? in_fours : out_of_fours
+       : into_lanes      ? in_pairs
+                         : out_of_pairs)(groups, set, group);
     };
     if (set.is_dense(width) && set.points * set.parts >= groups.lanes) {
-      run(move_dense_groups<U32, true>, move_dense_groups<U32, false>, move_dense_groups<U64, true>, move_dense_groups<U64, false>);
+      run(move_dense_groups<U32, true>, move_dense_groups<U32, false>, move_dense_groups<U64, true>,
+          move_dense_groups<U64, false>);
     } else if (set.parts == 2 && set.part_stride == width && set.line_stride == 2 * set.part_stride) {
-      run(move_neighbours<U32, true>, move_neighbours<U32, false>, move_neighbours<U64, true>, move_neighbours<U64, false>);
+      run(move_neighbours<U32, true>, move_neighbours<U32, false>, move_neighbours<U64, true>,
+          move_neighbours<U64, false>);
     }
   }
   // Parts that are evenly spaced along a line move as one plane.

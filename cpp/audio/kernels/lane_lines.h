@@ -40,7 +40,8 @@ struct LaneGroups {
 void lines_to_lanes(const LaneGroups& to, const LineSet& from, size_t lines);
 void lanes_to_lines(const LineSet& to, const LaneGroups& from, size_t lines);
 
-// One whole group of dense real lines, each times `weights`. A line has at least as many points as there are lanes.
+// One whole group of dense real lines, each times `weights`. A line has at least as many points as there are
+// lanes.
 void weigh_into_lanes(DType dtype, std::byte* group, const LineSet& from, const std::byte* weights);
 
 }  // namespace tensorlane::kernels

@@ -15,6 +15,8 @@ const containers: [RegExp, string][] = [
   [/^.{4}ftyp/s, 'MP4 or M4A'],
   [/^FORM.{4}AIF/s, 'AIFF'],
   [/^caff/, 'CAF'],
+  [/^\.snd/, 'Sun AU'],
+  [/^0&\xB2u/, 'WMA'],
   [/^#!AMR/, 'AMR'],
   [/^riff/, 'Wave64'],
 ];

@@ -35,7 +35,10 @@ const transforming = (rows, n, required) =>
       array.data.set(input.values);
       return {
         tensorlane: tensorlane(() => tl.rfft(t), { close: () => t.dispose() }),
-        'numpy-ts': tensorlane(() => np.fft.rfft(array), { read: ({ data }) => data, close: () => array.dispose() }),
+        'numpy-ts': tensorlane(() => np.fft.rfft(array), {
+          read: ({ data }) => data,
+          close: () => array.dispose(),
+        }),
         kissfft: n % 2 === 0 && loops.kissfftRows(await kissfft(), input),
         pffft: n % 32 === 0 && loops.pffftRows(await pffft(), input),
       };
@@ -45,31 +48,44 @@ const transforming = (rows, n, required) =>
 
 const TORCH = 'import torch, torchaudio; torch.set_num_threads(1)';
 
-const extracting = (extractor, values) => ({ run: () => extractor(values), read: (result) => result.input_features.data });
-
-const whisper = (name, required, isFreed) => race({
-  name,
-  required,
-  shape: [480_000],
-  tolerance: 1e-4,
-  async contenders({ tl, pffft, transformers }, { values }) {
-    const sizes = { feature_size: 80, n_fft: 400, hop_length: 160, n_samples: 480_000, nb_max_frames: 3000 };
-    const extractor = new (await transformers()).WhisperFeatureExtractor({ ...sizes, sampling_rate: 16_000 });
-    const loop = loops.whisperAroundPffft(await pffft(), extractor.window, extractor.config.mel_filters);
-    const run = () => tl.whisperFeatures(values).toTypedArray();
-    return {
-      tensorlane: { run: isFreed ? () => tl.scope(run) : run },
-      'a loop around pffft': { run: () => loop(values) },
-      'transformers.js': extracting(extractor, values),
-    };
-  },
-  native: [
-    'transformers',
-    'processors',
-    `${TORCH}; from transformers import WhisperFeatureExtractor; extract = WhisperFeatureExtractor()`,
-    'extract(wave, sampling_rate=16000).input_features',
-  ],
+const extracting = (extractor, values) => ({
+  run: () => extractor(values),
+  read: (result) => result.input_features.data,
 });
+
+const whisper = (name, required, isFreed) =>
+  race({
+    name,
+    required,
+    shape: [480_000],
+    tolerance: 1e-4,
+    async contenders({ tl, pffft, transformers }, { values }) {
+      const sizes = {
+        feature_size: 80,
+        n_fft: 400,
+        hop_length: 160,
+        n_samples: 480_000,
+        nb_max_frames: 3000,
+      };
+      const extractor = new (await transformers()).WhisperFeatureExtractor({
+        ...sizes,
+        sampling_rate: 16_000,
+      });
+      const loop = loops.whisperAroundPffft(await pffft(), extractor.window, extractor.config.mel_filters);
+      const run = () => tl.whisperFeatures(values).toTypedArray();
+      return {
+        tensorlane: { run: isFreed ? () => tl.scope(run) : run },
+        'a loop around pffft': { run: () => loop(values) },
+        'transformers.js': extracting(extractor, values),
+      };
+    },
+    native: [
+      'transformers',
+      'processors',
+      `${TORCH}; from transformers import WhisperFeatureExtractor; extract = WhisperFeatureExtractor()`,
+      'extract(wave, sampling_rate=16000).input_features',
+    ],
+  });
 
 const fbank = (name, required, withLoop) =>
   race({
@@ -78,12 +94,17 @@ const fbank = (name, required, withLoop) =>
     shape: [160_000],
     tolerance: 1e-3,
     async contenders({ tl, pffft, transformers }, { values }) {
-      const extractor = new (await transformers()).WeSpeakerFeatureExtractor({ num_mel_bins: 80, sampling_rate: 16_000 });
+      const extractor = new (await transformers()).WeSpeakerFeatureExtractor({
+        num_mel_bins: 80,
+        sampling_rate: 16_000,
+      });
       const loop = loops.fbankAroundPffft(await pffft(), extractor.window, extractor.mel_filters);
       const options = { mels: 80, windowType: 'hamming' };
       return {
         tensorlane: { run: () => tl.kaldiFbank(tl.tensor(values).mul(32_768), options).toTypedArray() },
-        ...(withLoop ? { 'a loop around pffft': { run: () => loop(values) } } : { 'transformers.js': extracting(extractor, values) }),
+        ...(withLoop
+          ? { 'a loop around pffft': { run: () => loop(values) } }
+          : { 'transformers.js': extracting(extractor, values) }),
       };
     },
     native: [
@@ -107,7 +128,12 @@ const resampling = (from, period) =>
         'plain loop': { run: () => loop(values) },
       };
     },
-    native: ['torchaudio', 'processors', `${TORCH}; resample = torchaudio.transforms.Resample(${from}, 16000)`, 'resample(torch.from_numpy(wave)).numpy()'],
+    native: [
+      'torchaudio',
+      'processors',
+      `${TORCH}; resample = torchaudio.transforms.Resample(${from}, 16000)`,
+      'resample(torch.from_numpy(wave)).numpy()',
+    ],
   });
 
 const readingWav = {
@@ -145,12 +171,19 @@ const streaming = (what, from, stages) => ({
   async prepare({ tl }) {
     const { values } = randomInput([from]);
     const steps = [['resample', { from, to: 16_000 }], ...stages];
-    const expected = tl.scope(() => steps.reduce((signal, [name, options]) => tl[name](signal, options), values).toTypedArray());
+    const expected = tl.scope(() =>
+      steps.reduce((signal, [name, options]) => tl[name](signal, options), values).toTypedArray(),
+    );
     function run() {
       const chain = steps.map(([name, options]) => tl.streams[name](options));
-      const through = (first, block) => chain.slice(first).reduce((signal, stream) => stream.push(signal), block).toTypedArray();
+      const through = (first, block) =>
+        chain
+          .slice(first)
+          .reduce((signal, stream) => stream.push(signal), block)
+          .toTypedArray();
       const results = [];
-      for (let at = 0; at < from; at += 128) results.push(tl.scope(() => through(0, values.subarray(at, at + 128))));
+      for (let at = 0; at < from; at += 128)
+        results.push(tl.scope(() => through(0, values.subarray(at, at + 128))));
       return [...results, ...chain.map((stream, i) => tl.scope(() => through(i + 1, stream.flush())))];
     }
     const contenders = {
@@ -177,6 +210,14 @@ export const audio = [
   readingWav,
   writingWav,
   streaming("Kaldi's fbank", 44_100, [['kaldiFbank', { mels: 80 }]]),
-  streaming('a spectrum and back', 48_000, [['stft', FRAMES], ['istft', FRAMES]]),
-  onTwoThreads("Whisper's features, on two threads", 1.7, (random, tl) => [random([480_000]), tl], (wave, tl) => tl.whisperFeatures(wave)),
+  streaming('a spectrum and back', 48_000, [
+    ['stft', FRAMES],
+    ['istft', FRAMES],
+  ]),
+  onTwoThreads(
+    "Whisper's features, on two threads",
+    1.7,
+    (random, tl) => [random([480_000]), tl],
+    (wave, tl) => tl.whisperFeatures(wave),
+  ),
 ];

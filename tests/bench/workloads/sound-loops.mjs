@@ -6,7 +6,8 @@ const [PFFFT_REAL, PFFFT_COMPLEX, PFFFT_FORWARD] = [0, 1, 0];
 function pffftPlan(pffft, n, kind) {
   const setup = pffft._pffft_new_setup(n, kind);
   const [input, output, work] = [0, 1, 2].map(() => pffft._pffft_aligned_malloc(8 * n + 16));
-  const run = (from = input, to = output) => pffft._pffft_transform_ordered(setup, from, to, work, PFFFT_FORWARD);
+  const run = (from = input, to = output) =>
+    pffft._pffft_transform_ordered(setup, from, to, work, PFFFT_FORWARD);
   return { input: input / 4, output: output / 4, run };
 }
 
@@ -25,7 +26,9 @@ function rowsIn(library, [allocate, free], { values, shape: [rows, n] }, pitch, 
 export function kissfftRows(kiss, input) {
   const [, n] = input.shape;
   const plan = kiss._kiss_fftr_alloc(n, false, 0, 0);
-  return rowsIn(kiss, [kiss._malloc, kiss._free], input, n + 2, (from, to) => kiss._kiss_fftr(plan, from, to));
+  return rowsIn(kiss, [kiss._malloc, kiss._free], input, n + 2, (from, to) =>
+    kiss._kiss_fftr(plan, from, to),
+  );
 }
 
 export function pffftRows(pffft, input) {
@@ -112,7 +115,8 @@ export function fbankAroundPffft(pffft, window, filters) {
         previous = centred;
       }
       run();
-      for (let bin = 1, at = output + 2; bin < 256; bin++, at += 2) power[bin] = heap[at] * heap[at] + heap[at + 1] * heap[at + 1];
+      for (let bin = 1, at = output + 2; bin < 256; bin++, at += 2)
+        power[bin] = heap[at] * heap[at] + heap[at + 1] * heap[at + 1];
       writeBands(power, out, 80 * frame, 1);
     }
     return out;
@@ -165,6 +169,7 @@ export function plainWavReader(file) {
 /** Leaves the header blank. */
 export function plainWavWriter(wave) {
   const pcm = new Int16Array(22 + wave.length);
-  for (let i = 0; i < wave.length; i++) pcm[22 + i] = Math.max(-32_768, Math.min(32_767, Math.floor(wave[i] * 32_768 + 0.5)));
+  for (let i = 0; i < wave.length; i++)
+    pcm[22 + i] = Math.max(-32_768, Math.min(32_767, Math.floor(wave[i] * 32_768 + 0.5)));
   return pcm;
 }

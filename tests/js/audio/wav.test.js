@@ -1,7 +1,7 @@
 const tl = require('tensorlane');
 const { NdArray, processorsPython } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
-const { IMPOSTORS, refusal, useFolder } = require('../io/helpers.js');
+const { IMPOSTORS, hex, refusal, useFolder } = require('../io/helpers.js');
 const { expectRefusal } = require('../support/refusal.js');
 const { expectSameBits } = require('../support/same-bits.js');
 const { inAnyView, noise } = require('./signals.js');
@@ -88,6 +88,25 @@ describe('reading', () => {
   test('12 bits in 16, and 20 in 24', async () => {
     await expectRead(riff([format({ bits: 12, frameBytes: 4 }), DATA]));
     await expectRead(riff([format({ bits: 20, frameBytes: 6 }), chunk('data', PCM.subarray(4))]));
+  });
+
+  test('big-endian and extensible, with the tag where libsndfile has it and where SoX has it', async () => {
+    const like = await soundfile.write(noise(new Random('sox'), [1, 100]), 8000, {
+      subtype: 'PCM_24',
+      endian: 'BIG',
+    });
+    for (const tag of ['00000001', '00010000']) {
+      const extension = hex(`0016 0018 00000004 ${tag} 00001000800000aa00389b71`);
+      const file = Buffer.concat([
+        like.subarray(0, 16),
+        hex('00000028 fffe'),
+        like.subarray(22, 36),
+        extension,
+        like.subarray(36),
+      ]);
+      file.writeUInt32BE(file.length - 8, 4);
+      await expectRead(file, like);
+    }
   });
 
   const ds64 = (riffBytes, dataBytes) =>
@@ -256,9 +275,9 @@ describe('what cannot be read is refused with its cause', () => {
     [
       'an extensible format without its extension',
       riff([format({ tag: 0xfffe }), DATA]),
-      /fmt chunk is impossible/,
+      /fmt chunk is damaged/,
     ],
-    ['a short format', riff([chunk('fmt ', [1, 0, 2, 0]), DATA]), /fmt chunk is impossible/],
+    ['a short format', riff([chunk('fmt ', [1, 0, 2, 0]), DATA]), /fmt chunk is damaged/],
   ])('a header with %s', (_, file, message) => expectBothRefuse(file, 'format', message));
 
   const written = (options) => soundfile.write(noise(new Random('other'), [1, 4000]), 8000, options);
@@ -270,6 +289,7 @@ describe('what cannot be read is refused with its cause', () => {
     ['AIFF', 'AIFF'],
     ['CAF', 'CAF'],
     ['W64', 'Wave64'],
+    ['AU', 'Sun AU'],
   ])('%s', async (format, name) =>
     expectBothRefuse(await written({ format }), 'format', new RegExp(`like ${name};.*decodeAudioData`)),
   );

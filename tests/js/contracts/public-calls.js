@@ -161,7 +161,10 @@ function publicCalls(tl, side) {
       { periodic: false, dtype: 'float64' },
     ]),
     ['stft', () => [floats(), { fftSize: 6, hop: 4, winLength: 3, window: [1, 2, 1], padMode: 'edge' }]],
-    ['istft', () => [floats([...shape, 2]), { fftSize: 2 * side - 2, hop: side - 1, length: side * (side - 2) }]],
+    [
+      'istft',
+      () => [floats([...shape, 2]), { fftSize: 2 * side - 2, hop: side - 1, length: side * (side - 2) }],
+    ],
     ['melFilters', () => [{ sampleRate: 8000, fftSize: side, mels: side, minHz: 50, maxHz: 3000, norm: 2 }]],
     ['melSpectrogram', () => [floats(), { sampleRate: 8000, fftSize: 64, hop: 32, mels: 8, power: 1 }]],
     ['powerToDb', () => [floats(), { ref: 'max', amin: 1e-5, topDb: 20, axes: [0] }]],

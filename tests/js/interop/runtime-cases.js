@@ -113,6 +113,7 @@ const THROUGH_TFJS = TFJS_CASES.map(([dtype, values]) => ({
 
 module.exports = {
   castingModel,
+  message,
   ONNX_DTYPES,
   TFJS_CASES,
   THROUGH_ONNX,
