@@ -12,6 +12,9 @@ using namespace wav;
 // A pad byte, a chunk's name and size, and the longest body that is read.
 constexpr int64_t kLookAhead = 1 + 8 + 40;
 
+// A recorder may leave gigabytes of zeros after the samples, which are not worth reading.
+constexpr int64_t kMostZeros = int64_t{1} << 20;
+
 // A program that writes to a pipe cannot go back to fill in a size. It leaves the largest signed or unsigned
 // one, or a little less.
 bool is_placeholder(int64_t size) {
@@ -103,7 +106,10 @@ class ChunkWalk {
     const int64_t size = is_long ? header_.long_data_bytes : stated;
     const bool has_later_chunks = header_.riff_end >= body + size + 8 && header_.riff_end <= file_size_;
     const bool is_unknown = (size == 0 || (!is_long && is_placeholder(size))) && !has_later_chunks;
-    return is_unknown ? file_size_ - body : size;
+    if (is_unknown) return file_size_ - body;
+    // Past 4 GiB, some programs store only the low 32 bits of each size.
+    const int64_t surplus = file_size_ - header_.riff_end;
+    return !is_long && surplus > 0 && surplus % (int64_t{1} << 32) == 0 ? size + surplus : size;
   }
 
   void read_format(int64_t body, int64_t size) {
@@ -140,15 +146,22 @@ class ChunkWalk {
                                           : PcmEncoding::Float64;
   }
 
-  // If the size of the samples is too small, more of them stand where the next chunk should.
+  // If the size of the samples is too small, more of them stand where the next chunk should. Zeros may be
+  // padding or silence, so what comes after them decides.
   void check_what_follows() {
     const int64_t at = header_.next;
-    const auto could_start = [&](int64_t place) { return id_at(place) == 0 || is_name(id_at(place), 3); };
-    if (at + 9 <= std::min(header_.riff_end, file_size_) && !could_start(at) &&
-        !(header_.is_after_odd_chunk && could_start(at + 1))) {
+    // Taggers append an ID3 tag as it is, with no chunk around it.
+    const uint32_t start = id_at(at) << 8 | ' ';
+    const bool is_tag = start == id(" ID3") || start == id(" TAG");
+    const bool is_chunk = is_name(id_at(at), 3) && at + number_at(at + 4, 4) <= header_.riff_end;
+    if (is_tag || is_chunk || at + 9 > std::min(header_.riff_end, file_size_) ||
+        at > header_.data_end + kMostZeros) {
+      header_.scan = WavScan::Finished;
+    } else if (unsigned_at(at, 1, false) == 0 || (header_.is_after_odd_chunk && at == header_.data_end)) {
+      ++header_.next;
+    } else {
       fail(ErrorCode::Format, "the header's sizes disagree: no chunk starts at byte {}", at);
     }
-    header_.scan = WavScan::Finished;
   }
 
   WavHeader& header_;

@@ -132,6 +132,10 @@ describe('reading', () => {
     ['a thousand chunks', riff([...Array(1000).fill(chunk('note', 'abc')), format(), DATA])],
     ['the samples before their format', riff([DATA, format()])],
     ['an ID3 tag after the end', Buffer.concat([PLAIN, Buffer.from('TAG'.padEnd(128))])],
+    ['an ID3 tag before the end', riff([format(), DATA, Buffer.from('TAG'.padEnd(128))])],
+    ['zeros after the samples', riff([format(), DATA, Buffer.alloc(9001)])],
+    ['zeros before a last chunk', riff([format(), DATA, Buffer.alloc(9001), chunk('LIST', 'INFO')])],
+    ['a last chunk that is cut short', riff([format(), DATA, chunk('id3 ', Buffer.alloc(99))]).subarray(0, -50)],
     ['a last frame that is not whole', riff([format(), chunk('data', [...PCM, 1, 2, 3])])],
     ['a wrong size of the whole', riff([format(), DATA], { size: 444 })],
     ["ffmpeg's unknown length", riff([format(), unsized(0xffffffff)], { size: 0xffffffff })],
@@ -219,14 +223,13 @@ describe('a long file', () => {
 });
 
 test.each([
-  ['RF64', 6e9, [chunk('ds64', fields([6e9 + 72, 8], [6e9, 8], [1.5e9, 8], [0, 4]))]],
-  ['RIFF', 6e9, []],
-])('of a %s file of %d bytes, only the header and the range are read', async (kind, dataBytes, first) => {
-  const head = riff([...first, format(), chunk('data', [], { size: 0xffffffff })], {
-    kind,
-    size: 0xffffffff,
-  });
-  const size = head.length + dataBytes;
+  ['RF64', 'RF64', [chunk('ds64', fields([6e9 + 72, 8], [6e9, 8], [1.5e9, 8], [0, 4]))], []],
+  ['RIFF of unknown length', 'RIFF', [], []],
+  ['RIFF whose sizes wrapped around', 'RIFF', [], [(6e9 + 36) % 2 ** 32, 6e9 % 2 ** 32]],
+])('of 6 GB of %s, only the header and the range are read', async (_, kind, first, sizes) => {
+  const [riffBytes = 0xffffffff, dataBytes = 0xffffffff] = sizes;
+  const head = riff([...first, format(), chunk('data', [], { size: dataBytes })], { kind, size: riffBytes });
+  const size = head.length + 6e9;
   let asked = 0;
   async function read(buffer, offset, length, at) {
     asked += length;
@@ -263,6 +266,14 @@ describe('what cannot be read is refused with its cause', () => {
       /400 of its 4000 bytes/,
     ],
     ['fewer samples than there are', riff([format(), chunk('data', PCM, { size: 40 })]), /sizes disagree/],
+    ...[
+      ['silence', Buffer.alloc(9000)],
+      ['what looks like a name', Buffer.from('}~}|{z{|')],
+    ].map(([what, next]) => [
+      `fewer samples than there are, and then ${what}`,
+      riff([format(), chunk('data', [...PCM, ...next, ...PCM], { size: 400 })]),
+      /sizes disagree/,
+    ]),
     ['no format', riff([DATA]), /before its fmt chunk/],
     ['no samples', riff([format()]), /before its data chunk/],
     ['two formats', riff([format(), format({ rate: 16_000 }), DATA]), /two fmt chunks/],
