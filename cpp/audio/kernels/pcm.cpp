@@ -23,9 +23,28 @@ TL_INLINE int from_a_law(uint8_t stored) {
   return code < 128 ? -magnitude : magnitude;
 }
 
+// 16 bits in one or two channels, as most files have them. Returns how many samples it took. The last few
+// are left, since a load reaches past the samples that it uses.
+size_t decode_common_pcm(float* to, const std::byte* from, size_t stride, size_t count) {
+  const F32 unit = splat<F32>(opaque(0x1p-15F));
+  size_t done = 0;
+#pragma GCC unroll 1
+  for (; done + 8 < count; done += 4, from += 4 * stride) {
+    const I32 levels = stride == 2 ? widen_low(load<I16>(from)) : as<I32>(load<U32>(from) << 16) >> 16;
+    store(to + done, to_float(levels) * unit);
+  }
+  return done;
+}
+
 }  // namespace
 
 void decode_pcm(PcmEncoding encoding, float* to, const std::byte* from, size_t stride, size_t count) {
+  if (encoding == PcmEncoding::Int16 && stride <= 4) {
+    const size_t done = decode_common_pcm(to, from, stride, count);
+    to += done;
+    from += done * stride;
+    count -= done;
+  }
   const auto each = [&](float unit, auto sample) {
 #pragma GCC unroll 1
     for (const float* end = to + count; to != end; from += stride)

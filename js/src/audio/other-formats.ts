@@ -37,10 +37,10 @@ export function refuseContainer(op: string, head: Uint8Array): never {
   const text = latin1(head.subarray(0, headBytes));
   const sound = containers.find(([signature]) => signature.test(text))?.[1];
   const seen = sound ? `${sound}; ${remedy}` : formatBySignature(head);
-  refuseFormat(
-    op,
-    `this is not a WAV file: ${seen ? `it looks like ${seen}` : 'it lacks RIFF and WAVE at its start'}`,
-  );
+  const cause = seen
+    ? `it looks like ${seen}`
+    : `it lacks RIFF and WAVE at its start; if it is sound, ${remedy}`;
+  refuseFormat(op, `this is not a WAV file: ${cause}`);
 }
 
 export function refuseCodec(op: string, tag: number): never {

@@ -79,7 +79,10 @@ function open(binding: PartBindings['audio'], given: object | undefined): AudioS
       moveTo(step.state);
       return step.result;
     },
-    flush() {
+    flush(block?: unknown) {
+      // Other streams take a last block here, which must not be lost in silence.
+      if (block !== undefined)
+        throw new TensorError('invalid-argument', `${op}: flush() takes no block; push() it first`);
       try {
         const step = run(false, true);
         step.state.kept.dispose();

@@ -167,6 +167,14 @@ test('a refused block changes nothing', () => {
   expectSameBits(tl.concat([first, ...rest], -1), tl.resample(wave, options));
 });
 
+test('flush refuses a block, and the signal goes on', () => {
+  const [wave, options] = [tl.randn([40], { seed: 1 }), { from: 3, to: 2 }];
+  const stream = tl.streams.resample(options);
+  const first = stream.push(wave);
+  expectRefusal(() => stream.flush(wave), 'invalid-argument', 'flush() takes no block; push() it first');
+  expectSameBits(tl.concat([first, stream.flush()]), tl.resample(wave, options));
+});
+
 test('a signal that is too short for its padding is refused by flush, which still ends it', () => {
   const [wave, options] = [tl.randn([40], { seed: 1 }), { fftSize: 16, hop: 4 }];
   const stream = tl.streams.stft(options);

@@ -135,7 +135,10 @@ describe('reading', () => {
     ['an ID3 tag before the end', riff([format(), DATA, Buffer.from('TAG'.padEnd(128))])],
     ['zeros after the samples', riff([format(), DATA, Buffer.alloc(9001)])],
     ['zeros before a last chunk', riff([format(), DATA, Buffer.alloc(9001), chunk('LIST', 'INFO')])],
-    ['a last chunk that is cut short', riff([format(), DATA, chunk('id3 ', Buffer.alloc(99))]).subarray(0, -50)],
+    [
+      'a last chunk that is cut short',
+      riff([format(), DATA, chunk('id3 ', Buffer.alloc(99))]).subarray(0, -50),
+    ],
     ['a last frame that is not whole', riff([format(), chunk('data', [...PCM, 1, 2, 3])])],
     ['a wrong size of the whole', riff([format(), DATA], { size: 444 })],
     ["ffmpeg's unknown length", riff([format(), unsized(0xffffffff)], { size: 0xffffffff })],
@@ -321,6 +324,9 @@ describe('what cannot be read is refused with its cause', () => {
   ])('%s in a WAV file', async (subtype, name) =>
     expectBothRefuse(await written({ subtype }), 'unsupported', new RegExp(`compressed as ${name};`)),
   );
+
+  test('a format without a name here, such as AC-3', () =>
+    expectBothRefuse(hex('0b77 a1f3 5440 43e1 06f4'), 'format', /lacks RIFF and WAVE.*decodeAudioData/));
 
   test('a file that is no sound', async () => {
     for (const [file, message] of IMPOSTORS) await expectBothRefuse(file, 'format', message);
