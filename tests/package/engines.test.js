@@ -2,6 +2,7 @@
 // played by wabt, whose validator can have any feature switched off.
 const { spawnSync } = require('node:child_process');
 const { readFileSync } = require('node:fs');
+const { createRequire } = require('node:module');
 const { runInNewContext } = require('node:vm');
 const loadWabt = require('wabt');
 const { EXPECTED_SUM, ROOT, SUM } = require('./project.js');
@@ -51,8 +52,9 @@ function engineWith(features) {
 
 /** Loads the package in a realm that has this engine and, like an AudioWorklet, no web API. */
 function computeOn(engine, expression = SUM) {
-  const source = readFileSync(require.resolve('tensorlane'), 'utf8');
-  const realm = { WebAssembly: engine, module: {}, console };
+  const path = require.resolve('tensorlane');
+  const source = readFileSync(path, 'utf8');
+  const realm = { WebAssembly: engine, module: {}, require: createRequire(path), console };
   return runInNewContext(`${source}; const tl = module.exports; ${expression}`, realm);
 }
 
