@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/utf8.h"
+#include "core/views.h"
 #include "io/kernels/encodings.h"
 #include "ops/copy.h"
 #include "ops/create.h"
@@ -103,15 +104,18 @@ uint64_t little_endian(std::string_view bytes) {
 Tensor decode_file_elements(const Tensor& bytes, const ElementFormat& format) {
   // Column-major elements are the row-major ones of the reversed shape.
   Shape shape = format.shape;
-  if (format.is_column_major) std::ranges::reverse(shape);
+  const auto reverse = [&](Dims& dims) { std::reverse(dims.begin(), dims.begin() + format.reversed_axes); };
+  reverse(shape);
   const bool is_string = format.dtype == DType::String;
-  Tensor t = is_string ? decode_strings(bytes, shape, format) : view_bytes(bytes, format.dtype, shape);
-  if (format.is_column_major) {
+  Tensor t = is_string ? decode_strings(bytes, shape, format)
+                       : view_bytes(bytes, is_packed(format.dtype) ? DType::UInt8 : format.dtype, shape);
+  if (format.reversed_axes > 1) {
     TensorInfo transposed = t.info();
-    std::ranges::reverse(transposed.shape);
-    std::ranges::reverse(transposed.strides);
+    reverse(transposed.shape);
+    reverse(transposed.strides);
     t = clone(t.view(std::move(transposed)));
   }
+  if (is_packed(format.dtype)) return astype(t, format.dtype, {.overflow = Overflow::Wrap});
 
   // These may write to `bytes`, so they follow every allocation: a call that found no room is run again.
   const int width = width_of(format.dtype);
@@ -120,10 +124,28 @@ Tensor decode_file_elements(const Tensor& bytes, const ElementFormat& format) {
   return t;
 }
 
-FileElements encode_file_elements(const Tensor& t) {
+FileElements prepare_file_elements(const Tensor& t) {
   t.require_unquantized();
   if (t.dtype() == DType::String) return encode_strings(t);
-  return {{.dtype = t.dtype(), .shape = t.shape()}, bytes_of(contiguous(t))};
+  return {{.dtype = t.dtype(), .shape = t.shape()}, t};
+}
+
+FileElements encode_file_elements(const Tensor& t) {
+  FileElements elements = prepare_file_elements(t);
+  elements.bytes = bytes_of(contiguous(elements.bytes));
+  return elements;
+}
+
+Tensor next_file_piece(const Tensor& elements, int64_t done, int64_t bytes) {
+  TensorInfo info = views::expand_dims(views::squeeze(elements.info()), elements.size() == 1 ? Dims{0} : Dims{});
+  for (;;) {
+    const int64_t row_bytes = info.byte_size() / info.shape[0];
+    const int64_t row = done / row_bytes;
+    if (row_bytes <= bytes)
+      return bytes_of(contiguous(elements.view(views::slice(info, 0, {row, row + bytes / row_bytes}))));
+    info = views::select(info, 0, row);
+    done %= row_bytes;
+  }
 }
 
 }  // namespace tensorlane::io

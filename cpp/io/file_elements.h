@@ -12,16 +12,17 @@ namespace tensorlane::io {
 
 struct ElementFormat {
   DType dtype = DType::Float32;
-  Shape shape;
-  bool is_column_major = false;
+  Shape shape = {};
+  int reversed_axes = 0;  // So many of the first axes are in column-major order.
   bool is_big_endian = false;
 
   // A string fills `string_length` units, padded with zeros. A unit is a byte, or else a UTF-32 code point.
   bool is_utf32 = false;
   int64_t string_length = 0;
 
+  // A packed dtype has a byte for each element.
   int64_t item_bytes() const {
-    return dtype == DType::String ? string_length * unit_bytes() : width_of(dtype);
+    return dtype == DType::String ? string_length * unit_bytes() : bytes_for(dtype, 1);
   }
   int unit_bytes() const { return is_utf32 ? 4 : 1; }
 };
@@ -63,5 +64,11 @@ Tensor decode_file_elements(const Tensor& bytes, const ElementFormat& format);
 // Row-major and little-endian, and a view of `t` where that is how it lies already. Strings become UTF-32
 // if all are text, and otherwise stay bytes.
 FileElements encode_file_elements(const Tensor& t);
+
+// As encode_file_elements(), but a view of numbers is not copied: `bytes` is then `t` itself.
+FileElements prepare_file_elements(const Tensor& t);
+
+// The next bytes of prepared elements, about `bytes` of them. `done` is the size of all earlier pieces.
+Tensor next_file_piece(const Tensor& elements, int64_t done, int64_t bytes);
 
 }  // namespace tensorlane::io

@@ -7,18 +7,16 @@
 #include <string>
 #include <string_view>
 
-#include "io/file_elements.h"
+#include "io/read_plan.h"
 
 namespace tensorlane::io {
 
 // From the first 12 bytes or more of a file of `size`.
 HeaderPlace locate_npy_header(std::string_view head, int64_t size);
 
-// Refuses a file in which another number of bytes follows the header than its format takes.
-void require_npy_elements(const ElementFormat& format, int64_t bytes);
-
-// Parses the text, and never evaluates it. The format's size in bytes is at most kMaxCount.
-ElementFormat parse_npy_header(std::string_view text);
+// `header` is a file up to the end that locate_npy_header() gave. Its text is parsed, and never evaluated.
+// Refuses a file in which another number of bytes follows than the array takes.
+StoredArray parse_npy_header(std::string_view header, int64_t bytes_after);
 
 // All that precedes the elements in a file of version 1.0, as NumPy itself writes it. The format must be one
 // from encode_file_elements().

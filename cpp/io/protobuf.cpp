@@ -52,7 +52,7 @@ Field FieldReader::read(int depth) {
 }
 
 std::string_view FieldReader::take(uint64_t bytes) {
-  if (bytes > rest_.size()) refuse("premature EOF");
+  if (bytes > rest_.size()) refuse("a field runs past the end");
   const std::string_view taken(rest_.data(), static_cast<size_t>(bytes));
   rest_.remove_prefix(taken.size());
   return taken;

@@ -120,13 +120,15 @@ std::optional<SafetensorsFault> find_safetensors_fault(std::span<const std::stri
                                  {fault, covered, data_bytes})};
 }
 
-ElementFormat safetensor_format(std::string_view dtype, std::span<const int64_t> shape) {
-  const auto* found = std::ranges::find(kNames, dtype, &NamedDType::name);
+StoredArray stored_safetensor(std::string_view dtype, std::span<const int64_t> shape) {
+  const bool is_complex = dtype == "C64";
+  const auto* found = std::ranges::find(kNames, is_complex ? "F32" : dtype, &NamedDType::name);
   if (found == std::end(kNames))
     fail(ErrorCode::DType, "its dtype {} has no counterpart here", io::quoted(dtype));
   if (shape.size() > kMaxRank)
     fail(ErrorCode::Shape, "its rank is {}, and the highest is {}", shape.size(), kMaxRank);
-  return {.dtype = found->dtype, .shape = Shape(shape)};
+  checked_count(Shape(shape));
+  return {{.dtype = found->dtype, .shape = Shape(shape)}, is_complex ? "'<c8'" : ""};
 }
 
 std::string_view safetensors_name(DType dtype) {

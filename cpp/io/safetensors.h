@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/file_elements.h"
+#include "io/read_plan.h"
 
 namespace tensorlane::io {
 
@@ -38,7 +38,7 @@ std::optional<SafetensorsFault> find_safetensors_fault(std::span<const std::stri
                                                        const Tensor& entries, int64_t data_bytes);
 
 // Refuses a dtype or a rank that no tensor has.
-ElementFormat safetensor_format(std::string_view dtype, std::span<const int64_t> shape);
+StoredArray stored_safetensor(std::string_view dtype, std::span<const int64_t> shape);
 
 // The format's name for a dtype. Refuses one that it lacks.
 std::string_view safetensors_name(DType dtype);

@@ -10,26 +10,27 @@ namespace {
 
 using namespace io;
 
-ElementFormat read_format(const Value& format) {
-  return {.dtype = format["dtype"].dtype(),
-          .shape = format["shape"].shape(),
-          .is_column_major = format["isColumnMajor"].boolean(false),
-          .is_big_endian = format["isBigEndian"].boolean(false),
-          .is_utf32 = format["isUtf32"].boolean(false),
-          .string_length = format["stringLength"].integer(0)};
-}
-
 // Not initialised: JavaScript fills it.
 void bind_empty_bytes(Call& call) {
   call.give(Tensor::empty(DType::UInt8, {call.arg(0, "length").integer()}));
 }
 
 void bind_decode_file_elements(Call& call) {
-  call.give(decode_file_elements(call.arg(0, "bytes").target(), read_format(call.arg(1, "the format"))));
+  call.give(decode_file_elements(call.arg(0, "bytes").target(), read_element_format(call.arg(1, "the format"))));
 }
 
 void bind_encode_file_elements(Call& call) {
   call.give(encode_file_elements(call.arg(0, "the value").tensor()).bytes);
+}
+
+void bind_prepare_file_elements(Call& call) {
+  call.give(prepare_file_elements(call.arg(0, "the value").tensor()).bytes);
+}
+
+void bind_next_file_piece(Call& call) {
+  // Wide enough that a transposed view is still read in whole cache lines.
+  constexpr int64_t kPieceBytes = 1 << 21;
+  call.give_array(next_file_piece(call.arg(0, "the value").tensor(), call.arg(1, "position").integer(), kPieceBytes));
 }
 
 // Gives nothing for bytes that are not UTF-8.
@@ -58,6 +59,7 @@ void bind_check_file_options(Call& call) {
   if (const Value most = options["maxEntries"];
       most.is_given() && !(most.is(Tag::Number) && most.number() >= 0))
     most.refuse("a count");
+  read_selection(options);
   options["compress"].boolean(false);
   const Value compression = options["compression"];
   const std::string_view name = compression.is(Tag::String) ? compression.string() : "";
@@ -70,15 +72,30 @@ std::span<const std::byte> bytes_argument(const Call& call) {
   return byte_span(call.arg(0, "bytes").array());
 }
 
+ElementFormat read_element_format(const Value& format) {
+  return {.dtype = format["dtype"].dtype(),
+          .shape = format["shape"].shape(),
+          .reversed_axes = static_cast<int>(format["reversedAxes"].integer(0)),
+          .is_big_endian = format["isBigEndian"].boolean(false),
+          .is_utf32 = format["isUtf32"].boolean(false),
+          .string_length = format["stringLength"].integer(0)};
+}
+
 // What is false or zero is left out.
 void give_format(Call& call, const ElementFormat& format) {
   const Record record = call.give_record();
   record["dtype"].give_string(name_of(format.dtype));
   record["shape"].give(format.shape);
-  if (format.is_column_major) record["isColumnMajor"].give(true);
+  if (format.reversed_axes != 0) record["reversedAxes"].give_number(format.reversed_axes);
   if (format.is_big_endian) record["isBigEndian"].give(true);
   if (format.is_utf32) record["isUtf32"].give(true);
   if (format.string_length != 0) record["stringLength"].give_number(format.string_length);
+}
+
+void give_stored(Call& call, const StoredArray& array) {
+  const Record record = call.give_record();
+  give_format(record["format"], array.format);
+  if (!array.descr.empty()) record["descr"].give_string(array.descr);
 }
 
 void give_header_place(Call& call, const HeaderPlace& place) {
@@ -92,6 +109,8 @@ EMSCRIPTEN_BINDINGS(elements) {
   expose<bind_empty_bytes>("emptyBytes");
   expose<bind_decode_file_elements>("decodeFileElements");
   expose<bind_encode_file_elements>("encodeFileElements");
+  expose<bind_prepare_file_elements>("prepareFileElements");
+  expose<bind_next_file_piece>("nextFilePiece");
   expose<bind_decode_text>("decodeText");
   expose<bind_encode_text>("encodeText");
   expose<bind_crc32>("crc32");

@@ -1,11 +1,15 @@
-#include "io/example.h"
+// Both directions take a list with the features, and for a SequenceExample then the lists.
 
 #include "io/bindings/elements.h"
+#include "io/example_reader.h"
+#include "io/example_writer.h"
 
 namespace tensorlane::bindings {
 namespace {
 
 using namespace io;
+
+constexpr std::array kParts = {ExamplePart::Features, ExamplePart::Lists};
 
 std::optional<FeatureSpec> read_spec(const Value& value) {
   if (!value.is_given()) return std::nullopt;
@@ -17,43 +21,62 @@ std::optional<FeatureSpec> read_spec(const Value& value) {
   return spec;
 }
 
-// The arguments are lists of the same length: names, tensors, and specs or undefined.
-void bind_encode_example(Call& call) {
-  const std::vector<Value> names = call.arg(0, "names").list();
-  const std::vector<Value> values = call.arg(1, "the value").list();
-  const std::vector<Value> specs = call.arg(2, "the spec").list();
+// Each entry has a name, its tensors and perhaps a spec.
+std::vector<NamedFeature> read_features(const Value& entries, ExamplePart part) {
   std::vector<NamedFeature> features;
-  for (size_t i = 0; i < names.size(); ++i) {
-    const std::string_view name = names[i].string();
-    about_feature(name, [&] { features.push_back({name, values[i].tensor(), read_spec(specs[i])}); });
+  for (const Value& entry : entries.list()) {
+    NamedFeature& feature = features.emplace_back(entry["name"].string());
+    about_entry(part, feature.name, [&] {
+      for (const Value& value : entry["the value"].list()) feature.values.push_back(value.tensor());
+      feature.spec = read_spec(entry["the spec"]);
+    });
   }
-  call.give_array(encode_example(features));
+  return features;
 }
 
-// After the bytes come the names to read and their specs, unless all features are wanted.
-void bind_decode_example(Call& call) {
-  // A tensor takes a hundred times the bytes of an empty feature.
-  constexpr size_t kMostTensors = 100'000;
-  const ExampleReader reader(as_text(bytes_argument(call)),
-                             call.arg(1, "names").is_given() ? SIZE_MAX : kMostTensors);
-  const Record result = call.give_record();
-  if (!reader.foreign_cause().empty()) return result["foreignCause"].give_string(reader.foreign_cause());
+void bind_encode_example(Call& call) {
+  const std::vector<Value> parts = call.arg(0, "parts").list();
+  const std::vector<NamedFeature> features = read_features(parts[0], ExamplePart::Features);
+  call.give_array(parts.size() == 1
+                      ? encode_example(features)
+                      : encode_sequence_example(features, read_features(parts[1], ExamplePart::Lists)));
+}
+
+// `wanted` has the names to read and their specs, unless all are wanted.
+void give_part(Call& call, const FeatureMap& map, ExamplePart part, const Value& wanted) {
   std::vector<std::string_view> names;
   std::vector<Value> specs;
-  if (const Value wanted = call.arg(1, "names"); wanted.is_given()) {
-    for (const Value& name : wanted.list()) names.push_back(name.string());
-    specs = call.arg(2, "the spec").list();
+  const Record result = call.give_record();
+  if (wanted.is_given()) {
+    for (const Value& name : wanted["names"].list()) names.push_back(name.string());
+    specs = wanted["the spec"].list();
   } else {
-    names = reader.names();
+    names = map.names();
     result["names"].give_list(names.size());
     for (const std::string_view name : names) call.give_string(name);
   }
-  result["tensors"].give_list(names.size());
+  result["values"].give_list(names.size());
   for (size_t i = 0; i < names.size(); ++i) {
-    about_feature(names[i], [&] {
-      call.give(reader.read(names[i], specs.empty() ? std::nullopt : read_spec(specs[i])));
+    about_entry(part, names[i], [&] {
+      const std::vector<Tensor> tensors = map.read(names[i], specs.empty() ? std::nullopt : read_spec(specs[i]));
+      if (part == ExamplePart::Lists) call.give_list(tensors.size());
+      for (const Tensor& t : tensors) call.give(t);
     });
   }
+}
+
+void bind_decode_example(Call& call) {
+  // A tensor takes a hundred times the bytes of an empty feature.
+  constexpr size_t kMostNames = 100'000;
+  constexpr int64_t kMostSteps = 1'000'000;
+  const std::vector<Value> wanted = call.arg(1, "parts").list();
+  const ExampleContents contents = read_example(as_text(bytes_argument(call)), wanted.size() > 1,
+                                                wanted[0].is_given() ? SIZE_MAX : kMostNames);
+  if (!contents.foreign_cause.empty()) return call.give_string(contents.foreign_cause);
+  if (contents.parts.back().steps() > kMostSteps)
+    fail(ErrorCode::Limit, "its lists have more than the limit of {} steps", kMostSteps);
+  call.give_list(wanted.size());
+  for (size_t i = 0; i < wanted.size(); ++i) give_part(call, contents.parts[i], kParts[i], wanted[i]);
 }
 
 }  // namespace

@@ -11,15 +11,15 @@ void bind_locate_header(Call& call) {
   give_header_place(call, locate_npy_header(as_text(bytes_argument(call)), call.arg(1, "size").integer()));
 }
 
-// The arguments are the header's text, and the number of bytes that follow it.
+// The arguments are the file up to its header's end, and the number of bytes that follow.
 void bind_parse_header(Call& call) {
-  const ElementFormat format = parse_npy_header(as_text(bytes_argument(call)));
-  require_npy_elements(format, call.arg(1, "size").integer());
-  give_format(call, format);
+  give_stored(call, parse_npy_header(as_text(bytes_argument(call)), call.arg(1, "size").integer()));
 }
 
+// With a second argument, the elements are only prepared.
 void bind_encode(Call& call) {
-  const FileElements stored = encode_file_elements(call.arg(0, "the value").tensor());
+  const Tensor t = call.arg(0, "the value").tensor();
+  const FileElements stored = call.arg(1, "later").is_given() ? prepare_file_elements(t) : encode_file_elements(t);
   const Record result = call.give_record();
   result["header"].give_array(byte_tensor(npy_header(stored.format)));
   result["elements"].give(stored.bytes);

@@ -19,8 +19,8 @@ void bind_header_text(Call& call) {
   call.give_string(json);
 }
 
-void bind_format(Call& call) {
-  give_format(call, safetensor_format(call.arg(0, "dtype").string(), call.arg(1, "shape").integers()));
+void bind_stored(Call& call) {
+  give_stored(call, stored_safetensor(call.arg(0, "dtype").string(), call.arg(1, "shape").integers()));
 }
 
 // Gives nothing if the entries fit the data.
@@ -46,7 +46,7 @@ void bind_header(Call& call) { call.give_array(safetensors_header(call.arg(0, "t
 EMSCRIPTEN_BINDINGS(safetensors) {
   expose<bind_locate_header>("locateSafetensorsHeader");
   expose<bind_header_text>("safetensorsHeaderText");
-  expose<bind_format>("safetensorFormat");
+  expose<bind_stored>("storedSafetensor");
   expose<bind_find_fault>("findSafetensorsFault");
   expose<bind_dtype_name>("safetensorsName");
   expose<bind_header>("safetensorsHeader");

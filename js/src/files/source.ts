@@ -23,8 +23,18 @@ export interface FileHandleLike {
   stat(): Promise<{ size: number; isFile?(): boolean }>;
 }
 
-/** A whole file: its bytes, a `Blob` or `File`, or a Node `FileHandle`, which stays yours to close. */
-export type FileSource = Bytes | Blob | FileHandleLike;
+/** The part of Deno's `FsFile` that readers use. */
+export interface FsFileLike {
+  /** Moves to a position. */
+  seekSync(offset: number, whence: 0): unknown;
+  /** Reads from there into `buffer`. */
+  readSync(buffer: Uint8Array): number | null;
+  /** Tells the size. */
+  stat(): Promise<{ size: number; isFile: boolean }>;
+}
+
+/** A whole file: its bytes, a `Blob` or `File`, or an open file of Node or Deno, which stays yours to close. */
+export type FileSource = Bytes | Blob | FileHandleLike | FsFileLike;
 
 /** A file in chunks of any size: a `ReadableStream`, a Node stream, or any iterable. */
 export type ByteStream = ReadableStream<Bytes> | AsyncIterable<Bytes> | Iterable<Bytes>;
@@ -33,6 +43,8 @@ export interface Source {
   readonly size: number;
   /** A range that lies inside the size. Each chunk is valid until the next is asked for. */
   chunks(start: number, end: number, chunkBytes?: number): AsyncIterable<Uint8Array>;
+  /** Whether skipping bytes costs as much as reading them. */
+  readonly isSequential?: boolean;
   /** Of a file in memory: a view of the range, if that would be just one chunk. Iterating costs more than such a read. */
   soleChunk?(start: number, end: number): Uint8Array | undefined;
 }
@@ -61,7 +73,7 @@ function sourceOver(op: string, size: number, newReader: () => RangeReader): Sou
 }
 
 const isBlob = (value: unknown): value is Blob => can(value, 'arrayBuffer') && can(value, 'slice');
-const isFileHandle = (value: unknown): value is FileHandleLike => can(value, 'read') && can(value, 'stat');
+const isFileHandle = (value: unknown): value is FileHandleLike | FsFileLike => can(value, 'read') && can(value, 'stat');
 
 export const isFile = (value: unknown): value is FileSource =>
   isBytes(value) || isBlob(value) || isFileHandle(value);
@@ -69,6 +81,13 @@ export const isFile = (value: unknown): value is FileSource =>
 export const isIterable = (value: unknown): boolean =>
   typeof value === 'object' &&
   (can(value, 'getReader') || can(value, Symbol.asyncIterator) || can(value, Symbol.iterator));
+
+async function readInto(buffer: Uint8Array, file: FileHandleLike | FsFileLike, at: number): Promise<number> {
+  if (!('seekSync' in file)) return (await file.read(buffer, 0, buffer.length, at)).bytesRead;
+  // Deno's file has one position, which another read would move between two awaited calls.
+  file.seekSync(at, 0);
+  return file.readSync(buffer) ?? 0;
+}
 
 export async function openSource(op: string, file: FileSource): Promise<Source> {
   if (isBytes(file)) {
@@ -89,13 +108,13 @@ export async function openSource(op: string, file: FileSource): Promise<Source> 
   if (!isFileHandle(file)) refuseArgument(op, 'the source', 'bytes, a Blob or a FileHandle', file);
   const stats = await file.stat();
   // A pipe has no size, and would pass for an empty file.
-  if (stats.isFile?.() === false)
+  if ((typeof stats.isFile === 'function' ? stats.isFile() : stats.isFile) === false)
     throw new TensorError('invalid-argument', `${op}: the FileHandle is not that of a regular file`);
   return sourceOver(op, stats.size, () => {
     let buffer: Uint8Array | undefined;
     return async (at, length) => {
       buffer ??= new Uint8Array(length);
-      return buffer.subarray(0, (await file.read(buffer, 0, length, at)).bytesRead);
+      return buffer.subarray(0, await readInto(buffer.subarray(0, length), file, at));
     };
   });
 }

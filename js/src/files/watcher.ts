@@ -1,8 +1,8 @@
-/** How far a read has come. */
+/** How far a read or a write has come. */
 export interface ReadProgress {
-  /** The bytes read so far. */
+  /** The bytes done so far. */
   loaded: number;
-  /** The bytes to read in all. A stream does not tell. */
+  /** The bytes in all. A stream that is read does not tell. */
   total: number | undefined;
 }
 
@@ -18,14 +18,19 @@ export const readKeys = ['signal', 'onProgress'] as const;
 
 const millisecondsPerTurn = 40;
 
-/** Reports one read's progress, and ends it when it is aborted. */
+type Watching = { [Key in keyof ReadOptions]: ReadOptions[Key] | undefined };
+
+/** Reports the progress of one read or write, and ends it when it is aborted. */
 export class Watcher {
-  readonly #options: ReadOptions;
+  readonly #options: Watching;
+  readonly #yields: boolean;
   readonly #total: number | undefined;
   #loaded = 0;
   #turnStart = Date.now();
 
-  constructor(options: ReadOptions, total?: number) {
+  /** Unless it `alwaysYields`, work that nobody watches runs through without a pause. */
+  constructor(options: Watching, total?: number, { alwaysYields = false } = {}) {
+    this.#yields = alwaysYields || (options.signal ?? options.onProgress) !== undefined;
     this.#options = options;
     this.#total = total;
   }
@@ -35,12 +40,12 @@ export class Watcher {
   }
 
   async advance(bytes: number): Promise<void> {
-    const { signal, onProgress } = this.#options;
+    const { onProgress } = this.#options;
     this.check();
     this.#loaded += bytes;
     onProgress?.({ loaded: this.#loaded, total: this.#total });
     // Reading from memory never returns to the event loop by itself, so nothing could paint or abort.
-    if ((signal ?? onProgress) && Date.now() - this.#turnStart > millisecondsPerTurn) {
+    if (this.#yields && Date.now() - this.#turnStart > millisecondsPerTurn) {
       await new Promise((resolve) => setTimeout(resolve));
       this.#turnStart = Date.now();
     }

@@ -21,10 +21,10 @@ const sharedDTypes: readonly string[] = [
   'string',
 ] satisfies DType[];
 
-/** What `toOnnx` needs of ONNX Runtime. The module of any of its JavaScript packages fits. */
+/** What `toOnnx` needs of ONNX Runtime. The module of any of its JavaScript packages fits, and so does transformers.js. */
 export interface OnnxRuntime<T> {
   /** The runtime's tensor class. Its overloads differ between releases, so only its result is typed. */
-  Tensor: new (type: never, data: never, dims: readonly number[]) => T;
+  Tensor: new (type: never, data: never, dims: number[]) => T;
 }
 
 /** What `fromOnnx` reads of an ONNX Runtime tensor. */

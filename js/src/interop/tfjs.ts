@@ -67,7 +67,7 @@ export function toTfjs<T>(t: Tensor, tf: TfjsRuntime<T>): T {
 }
 
 /**
- * Copies a tensor of TensorFlow.js's. Strings are read as text. On a GPU backend it waits for the result; call
+ * Copies a tensor of TensorFlow.js's. Strings keep their bytes. On a GPU backend it waits for the result; call
  * `await x.data()` first to keep the page responsive.
  */
 export function fromTfjs(x: TfjsTensor): Tensor<TfjsDType> {
@@ -80,7 +80,14 @@ export function fromTfjs(x: TfjsTensor): Tensor<TfjsDType> {
     throw new TensorError('dtype', `fromTfjs: there is no ${x.dtype} here; take tf.real() and tf.imag()`);
   }
   const options = { dtype, shape: x.shape };
-  if (dtype === 'string') return importElements('fromTfjs', x.dataSync(), options);
+  if (dtype === 'string') {
+    // For its own dtype it would decode the bytes, which drops a byte order mark and replaces what is not UTF-8.
+    const undecoded = Object.create(x, { dtype: { value: 'int32' } }) as TfjsTensor;
+    return importElements('fromTfjs', undecoded.dataSync(), options);
+  }
   // By value, not by bits: the array's class is the backend's choice, and need not match the dtype.
-  return callAs('fromTfjs', 'tensor', x.dataSync(), undefined, undefined, options);
+  const values = x.dataSync() as Uint8Array;
+  // Arithmetic on bools leaves other numbers in them.
+  const fitting = dtype === 'bool' ? values.map((value) => (value === 0 ? 0 : 1)) : values;
+  return callAs('fromTfjs', 'tensor', fitting, undefined, undefined, options);
 }

@@ -1,10 +1,9 @@
 import { TensorError } from '../runtime/errors.js';
-import { TensorInfo } from '../tensor/info.js';
 import type { Tensor } from '../runtime/handle.js';
 import { readOptions } from './options.js';
 import { quoted, refuseArgument } from '../files/refusals.js';
-import type { Source } from '../files/source.js';
-import { readFileElements, type ElementsInFile } from './file-elements.js';
+import { type ArrayInfo, type ArrayOptions, type ArraySelection, infoOf, planRead, selectionKeys } from './arrays.js';
+import { type ArrayInFile, readFileElements } from './file-elements.js';
 import { readKeys, type ReadOptions } from '../files/watcher.js';
 
 /** An open .npz or safetensors file. It holds its source and no tensor, so there is nothing to dispose. */
@@ -14,9 +13,9 @@ export interface TensorArchive {
   /** The notes in a safetensors file. A .npz file has none. */
   readonly metadata: Readonly<Record<string, string>>;
   /** The dtype and shape that `read` would give. For a member that cannot be read, it throws the reason. */
-  info(name: string): TensorInfo;
-  /** Reads one member into a new row-major tensor. The options default to those of the opening call. */
-  read(name: string, options?: ReadOptions): Promise<Tensor>;
+  info(name: string, options?: ArraySelection): ArrayInfo;
+  /** Reads one member, or part of it, into a new row-major tensor. The options default to those of the opening call. */
+  read(name: string, options?: ArraySelection & ReadOptions): Promise<Tensor>;
 }
 
 /** An option of opening an archive. */
@@ -36,18 +35,14 @@ export function checkEntries(op: string, count: number, options: EntryOptions): 
   );
 }
 
-/** Tells where a member's elements are, or throws why it cannot be read. `op` starts the messages about it. */
-export type Member = () => { op: string; source: Source; range: ElementsInFile };
-
-export function infoOf({ format: { dtype, shape } }: ElementsInFile): TensorInfo {
-  return new TensorInfo({ dtype, shape });
-}
+/** Tells where a member's elements are, or throws why it cannot be read. */
+export type Member = () => ArrayInFile;
 
 export function archiveOf(
   op: string,
   members: ReadonlyMap<string, Member>,
   metadata: Record<string, string>,
-  defaults: ReadOptions,
+  defaults: ArrayOptions & ReadOptions,
 ): TensorArchive {
   const names = Object.freeze([...members.keys()]);
 
@@ -61,11 +56,17 @@ export function archiveOf(
   return Object.freeze({
     names,
     metadata: Object.freeze(metadata),
-    info: (name: string) => infoOf(find(name).range),
-    async read(name: string, options?: ReadOptions) {
-      const given = readOptions(op, options, readKeys);
-      const member = find(name);
-      return await readFileElements(member.op, member.source, member.range, { ...defaults, ...given });
+    info(name: string, options?: ArraySelection) {
+      // As a callback of an array's methods, it gets an index too.
+      const given = readOptions(op, typeof options === 'number' ? undefined : options, selectionKeys);
+      const { op: about, stored, start, end } = find(name);
+      return infoOf(planRead(about, stored, end - start, given, defaults, true));
+    },
+    async read(name: string, options?: ArraySelection & ReadOptions) {
+      const given = readOptions(op, options, [...readKeys, ...selectionKeys]);
+      const array = find(name);
+      const plan = planRead(array.op, array.stored, array.end - array.start, given, defaults);
+      return await readFileElements(array, plan, { ...defaults, ...given });
     },
   });
 }

@@ -1,6 +1,6 @@
 // Moves elements between files and tensors, with one copy and without pinning anything.
 
-import type { DType } from '../runtime/dtypes.js';
+import type { ReadPlan, StoredArray } from './arrays.js';
 import { callAs } from './call.js';
 import { bytesOfWords, wordsOfBytes } from '../runtime/cell.js';
 import { copyIn, heapBytesAt } from '../runtime/heap.js';
@@ -9,16 +9,13 @@ import { piecesOf } from '../files/bytes.js';
 import type { Source } from '../files/source.js';
 import { type ReadOptions, Watcher } from '../files/watcher.js';
 
-/** A C++ ElementFormat. It has more fields, which only C++ reads. */
-export interface ElementFormat {
-  dtype: DType;
-  shape: number[];
-}
-
-export interface ElementsInFile {
+/** An array, and where its bytes lie. `op` starts the messages about it. */
+export interface ArrayInFile {
+  op: string;
+  source: Source;
   start: number;
   end: number;
-  format: ElementFormat;
+  stored: StoredArray;
 }
 
 /** The bytes of a tensor's storage, wherever they are now. Valid until the next call into C++, and a copy if it is tiny. */
@@ -35,37 +32,54 @@ function put(op: string, bytes: Tensor, at: number, chunk: Uint8Array): void {
   cell.words &&= wordsOfBytes(storage);
 }
 
-export function decodeFileElements(op: string, elements: Uint8Array, format: ElementFormat): Tensor {
-  const bytes = callAs<Tensor>(op, 'emptyBytes', elements.length);
+/** Takes what the plan wants of a chunk that lies at `at` in the array. */
+function take(op: string, plan: ReadPlan, bytes: Tensor, at: number, chunk: Uint8Array): void {
+  if (!plan.pattern) return put(op, bytes, at - plan.start, chunk);
+  for (const piece of piecesOf(chunk)) {
+    callAs(op, 'gatherBytes', piece, at, plan.pattern, bytes);
+    at += piece.length;
+  }
+}
+
+/** `elements` starts at `first` in the array. */
+export function decodeFileElements(op: string, plan: ReadPlan, elements: Uint8Array, first = 0): Tensor {
+  const bytes = callAs<Tensor>(op, 'emptyBytes', plan.byteLength);
   try {
-    put(op, bytes, 0, elements);
-    return callAs(op, 'decodeFileElements', bytes, format);
+    for (let i = 0, at = plan.start; i < plan.count; i++, at += plan.step)
+      take(op, plan, bytes, at, elements.subarray(at - first, at - first + plan.length));
+    return callAs(op, 'decodeFileElements', bytes, plan.format);
   } finally {
     bytes.dispose();
   }
 }
 
 export async function readFileElements(
-  op: string,
-  source: Source,
-  { start, end, format }: ElementsInFile,
+  { op, source, start }: ArrayInFile,
+  plan: ReadPlan,
   options: ReadOptions,
 ): Promise<Tensor> {
-  const sole = (options.signal ?? options.onProgress) ? undefined : source.soleChunk?.(start, end);
+  const reach = (plan.count - 1) * plan.step + plan.length;
+  const first = start + plan.start;
+  const sole = (options.signal ?? options.onProgress) ? undefined : source.soleChunk?.(first, first + reach);
   // A scope that started the read must not end its tensor.
-  if (sole) return decodeFileElements(op, sole, format).keep();
-  const watcher = new Watcher(options, end - start);
+  if (sole) return decodeFileElements(op, plan, sole, plan.start).keep();
+  const [count, length] = source.isSequential ? [1, reach] : [plan.count, plan.length];
+  const watcher = new Watcher(options, count * length);
   watcher.check();
-  const chunks = source.chunks(start, end);
-  const bytes = callAs<Tensor>(op, 'emptyBytes', end - start).keep();
+  const chunksAt = (at: number): AsyncIterable<Uint8Array> => source.chunks(start + at, start + at + length);
+  // The source may refuse, and does so before the room is taken.
+  const firstChunks = chunksAt(plan.start);
+  const bytes = callAs<Tensor>(op, 'emptyBytes', plan.byteLength).keep();
   try {
-    let at = 0;
-    for await (const chunk of chunks) {
-      put(op, bytes, at, chunk);
-      at += chunk.length;
-      await watcher.advance(chunk.length);
+    for (let i = 0; i < count; i++) {
+      let at = plan.start + i * plan.step;
+      for await (const chunk of i === 0 ? firstChunks : chunksAt(at)) {
+        take(op, plan, bytes, at, chunk);
+        at += chunk.length;
+        await watcher.advance(chunk.length);
+      }
     }
-    return callAs(op, 'decodeFileElements', bytes, format);
+    return callAs(op, 'decodeFileElements', bytes, plan.format);
   } finally {
     bytes.dispose();
   }

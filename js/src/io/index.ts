@@ -1,8 +1,12 @@
 export type { EntryOptions, TensorArchive } from './archive.js';
+export type { ArrayInfo, ArrayOptions, ArraySelection } from './arrays.js';
 export type { Named } from './named.js';
 export * from './example.js';
+export type { ExampleSpec, FeatureSpec, FeatureValue } from './feature-values.js';
 export type { Compression } from './inflate.js';
-export { type NpyFile, type NpyOptions, openNpy, readNpy, writeNpy } from './npy.js';
+export { type NpyFile, type NpyOptions, openNpy, readNpy, streamNpy, writeNpy } from './npy.js';
 export * from './npz.js';
 export * from './safetensors.js';
+export * from './sequence-example.js';
 export * from './tfrecord.js';
+export type { StreamOptions } from './write-stream.js';

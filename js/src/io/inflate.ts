@@ -34,6 +34,12 @@ export async function* inflate(
     Object.assign(stream, { input, next_in: 0, avail_in: input.length });
     for (let isFull = false; stream.avail_in > 0 || (isFull && !hasEnded);) {
       if (hasEnded && framing === 'bare') return;
+      if (hasEnded && input[stream.next_in] === 0) {
+        // Tapes and block devices pad a file with zeros.
+        stream.next_in++;
+        stream.avail_in--;
+        continue;
+      }
       // Unlike gzip, zlib has one member.
       if (hasEnded && framing === 'zlib') refuse('is damaged (other bytes follow its end)');
       if (hasEnded) zlib.zlibInflateReset(stream);

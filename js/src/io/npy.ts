@@ -1,9 +1,8 @@
 // NumPy's .npy. The format's rules are in cpp/io/npy.h.
 
-import type { TensorInfo } from '../tensor/info.js';
 import { callAs } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
-import { infoOf } from './archive.js';
+import { type ArrayInfo, type ArraySelection, infoOf, planRead, selectionKeys, type StoredArray } from './arrays.js';
 import { type Bytes, bytesOf, newBytes } from '../files/bytes.js';
 import { readOptions } from './options.js';
 import { locateHeader } from './header.js';
@@ -11,24 +10,24 @@ import { type FileSource, openSource, readRange, type Source } from '../files/so
 import {
   decodeFileElements,
   readFileElements,
-  type ElementFormat,
-  type ElementsInFile,
+  type ArrayInFile,
   writeFileElements,
 } from './file-elements.js';
 import { readKeys, type ReadOptions } from '../files/watcher.js';
+import { type FileSteps, stepsOfElements, streamFile, type StreamOptions } from './write-stream.js';
 
 /** Options of `readNpy`. */
-export interface NpyOptions {
+export interface NpyOptions extends ArraySelection {
   /** The longest header to accept: 1 MiB by default. */
   maxHeaderBytes?: number;
 }
 
 /** An open .npy file. */
 export interface NpyFile {
-  /** The dtype and shape that `read` gives. */
-  readonly info: TensorInfo;
-  /** Reads the elements into a new row-major tensor. The options default to those of `openNpy`. */
-  read(options?: ReadOptions): Promise<Tensor>;
+  /** The dtype and shape that `read` gives. If `read` would need `complex` or `dtype`, it throws that reason. */
+  readonly info: ArrayInfo;
+  /** Reads the elements, or part of them, into a new row-major tensor. The options default to those of `openNpy`. */
+  read(options?: ArraySelection & ReadOptions): Promise<Tensor>;
 }
 
 const defaultMaxHeaderBytes = 2 ** 20;
@@ -50,17 +49,31 @@ export async function readNpyHeader(
   op: string,
   source: Source,
   options: NpyOptions,
-): Promise<ElementsInFile> {
+): Promise<{ start: number; stored: StoredArray }> {
   let head = await readRange(op, source, 0, usualHeaderEnd);
-  const { start, end } = locate(op, head, source.size, options);
+  const { end } = locate(op, head, source.size, options);
   if (end > head.length) head = await readRange(op, source, 0, end);
-  const format = callAs<ElementFormat>(op, 'parseNpyHeader', head.subarray(start, end), source.size - end);
-  return { start: end, end: source.size, format };
+  return { start: end, stored: callAs(op, 'parseNpyHeader', head.subarray(0, end), source.size - end) };
+}
+
+interface EncodedNpy {
+  header: Uint8Array;
+  elements: Tensor;
+}
+
+/** @internal */
+export function prepareNpy(op: string, t: Tensor): { elements: Tensor; size: number; steps: FileSteps } {
+  const { header, elements } = callAs<EncodedNpy>(op, 'encodeNpy', t, true);
+  function* steps(): FileSteps {
+    yield header;
+    yield* stepsOfElements(op, elements);
+  }
+  return { elements, size: header.length + elements.byteSize, steps: steps() };
 }
 
 /** @internal */
 export function encodeNpy(op: string, t: Tensor): Uint8Array<ArrayBuffer> {
-  const { header, elements } = callAs<{ header: Uint8Array; elements: Tensor }>(op, 'encodeNpy', t);
+  const { header, elements } = callAs<EncodedNpy>(op, 'encodeNpy', t);
   try {
     const file = newBytes(op, header.length + elements.size);
     file.set(header);
@@ -74,14 +87,17 @@ export function encodeNpy(op: string, t: Tensor): Uint8Array<ArrayBuffer> {
 /**
  * Reads the bytes of a .npy file into a new row-major tensor. It takes header versions 1 to 3, either byte order
  * and Fortran order. `U` and `S` arrays become string tensors.
+ *
+ * @example
+ * const points = readNpy(bytes, { field: 'xyz', stop: 1000 });
  */
 export function readNpy(bytes: Bytes, options?: NpyOptions): Tensor {
   const op = 'readNpy';
-  const given = readOptions(op, options, ['maxHeaderBytes']);
+  const given = readOptions(op, options, [...selectionKeys, 'maxHeaderBytes']);
   const file = bytesOf(op, 'the file', bytes);
-  const { start, end } = locate(op, file, file.length, given);
-  const format = callAs<ElementFormat>(op, 'parseNpyHeader', file.subarray(start, end), file.length - end);
-  return decodeFileElements(op, file.subarray(end), format);
+  const { end } = locate(op, file, file.length, given);
+  const stored = callAs<StoredArray>(op, 'parseNpyHeader', file.subarray(0, end), file.length - end);
+  return decodeFileElements(op, planRead(op, stored, file.length - end, given), file.subarray(end));
 }
 
 /**
@@ -93,15 +109,22 @@ export function readNpy(bytes: Bytes, options?: NpyOptions): Tensor {
  */
 export async function openNpy(file: FileSource, options?: NpyOptions & ReadOptions): Promise<NpyFile> {
   const op = 'openNpy';
-  const defaults = readOptions(op, options, [...readKeys, 'maxHeaderBytes']);
+  const defaults = readOptions(op, options, [...readKeys, ...selectionKeys, 'maxHeaderBytes']);
   defaults.signal?.throwIfAborted();
   const source = await openSource(op, file);
-  const range = await readNpyHeader(op, source, defaults);
+  const array: ArrayInFile = { op, source, end: source.size, ...(await readNpyHeader(op, source, defaults)) };
   defaults.signal?.throwIfAborted();
+  const planFor = (selection: ArraySelection, isForInfo?: boolean) =>
+    planRead(op, array.stored, array.end - array.start, selection, {}, isForInfo);
+  let info: ArrayInfo | undefined;
   return Object.freeze({
-    info: infoOf(range),
-    read: async (given?: ReadOptions) =>
-      readFileElements(op, source, range, { ...defaults, ...readOptions(op, given, readKeys) }),
+    get info() {
+      return (info ??= infoOf(planFor(defaults, true)));
+    },
+    async read(more?: ArraySelection & ReadOptions) {
+      const given = { ...defaults, ...readOptions(op, more, [...readKeys, ...selectionKeys]) };
+      return await readFileElements(array, planFor(given), given);
+    },
   });
 }
 
@@ -111,4 +134,16 @@ export async function openNpy(file: FileSource, options?: NpyOptions & ReadOptio
  */
 export function writeNpy(t: Tensor): Uint8Array<ArrayBuffer> {
   return encodeNpy('writeNpy', t);
+}
+
+/**
+ * The file that {@link writeNpy} gives, as a stream that is made as it is read. Leave the tensor's values unchanged
+ * until it ends.
+ */
+export function streamNpy(t: Tensor, options?: StreamOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const op = 'streamNpy';
+  return streamFile(op, readOptions(op, options, readKeys), () => {
+    const { elements, steps } = prepareNpy(op, t);
+    return { held: [elements], steps };
+  });
 }

@@ -6,20 +6,23 @@ import { archiveOf, checkEntries, type EntryOptions, type Member, type TensorArc
 import { namedEntries, type Named } from './named.js';
 import { readOptions } from './options.js';
 import { checkLimit, quoted, refuseArgument } from '../files/refusals.js';
-import { encodeNpy, readNpyHeader } from './npy.js';
+import type { ArrayOptions } from './arrays.js';
+import { encodeNpy, prepareNpy, readNpyHeader } from './npy.js';
 import { type FileSource, openSource, type Source } from '../files/source.js';
 import { readKeys, type ReadOptions, Watcher } from '../files/watcher.js';
-import { openEntry, readDirectory } from './zip-reader.js';
-import { writeZip } from './zip-writer.js';
+import { streamFile, type StreamOptions } from './write-stream.js';
+import { openMember } from './zip-member.js';
+import { readDirectory } from './zip-reader.js';
+import { stepsOfZip, writeZip, zipName } from './zip-writer.js';
 
-/** Options of `openNpz`. */
-export interface OpenNpzOptions extends ReadOptions, EntryOptions {
+/** Options of `openNpz`. Here `dtype` applies to every void member, and to no other. */
+export interface OpenNpzOptions extends ReadOptions, EntryOptions, ArrayOptions {
   /**
    * The limit for the archive's directory (100 MB by default), for each member's header (1 MiB), and for what all those
    * headers take beyond 1 KiB each (16 MiB).
    */
   maxHeaderBytes?: number;
-  /** The most that one compressed member may inflate to: 2 GiB by default. */
+  /** How far into one compressed member a read may inflate: 2 GiB by default. */
   maxInflatedBytes?: number;
 }
 
@@ -47,7 +50,7 @@ const clutter = /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
  */
 export async function openNpz(file: FileSource, options?: OpenNpzOptions): Promise<TensorArchive> {
   const op = 'openNpz';
-  const given = readOptions(op, options, [...readKeys, 'maxHeaderBytes', 'maxInflatedBytes', 'maxEntries']);
+  const given = readOptions(op, options, [...readKeys, 'maxHeaderBytes', 'maxInflatedBytes', 'maxEntries', 'complex', 'dtype']);
   const watcher = new Watcher({ signal: given.signal });
   watcher.check();
   const archive = await openSource(op, file);
@@ -69,6 +72,7 @@ export async function openNpz(file: FileSource, options?: OpenNpzOptions): Promi
       source.chunks(start, end)
     ),
   });
+  const reading = { archive, maxInflatedBytes: given.maxInflatedBytes ?? defaultMaxInflatedBytes };
   for (const entry of entries) {
     if (entry.name.endsWith('/') && entry.size === 0) continue;
     const stem = entry.name.replace(/\.npy$/, '');
@@ -76,14 +80,9 @@ export async function openNpz(file: FileSource, options?: OpenNpzOptions): Promi
     const name = bareNames.has(stem) ? entry.name : stem;
     const about = `${op}: member ${quoted(name)}`;
     try {
-      const source = await openEntry(
-        about,
-        archive,
-        entry,
-        given.maxInflatedBytes ?? defaultMaxInflatedBytes,
-      );
-      const range = await readNpyHeader(about, metered(source), given);
-      members.set(name, () => ({ op: about, source, range }));
+      const { head, body } = await openMember(about, reading, entry);
+      const { start, stored } = await readNpyHeader(about, metered(head), given);
+      members.set(name, () => ({ op: about, source: body(start), start, end: entry.size, stored }));
     } catch (error) {
       if (!(error instanceof TensorError) || error.code === 'out-of-memory') throw error;
       if (!clutter.test(entry.name)) {
@@ -100,6 +99,18 @@ export async function openNpz(file: FileSource, options?: OpenNpzOptions): Promi
   return archiveOf(op, members, {}, given);
 }
 
+/** Each member's name in the zip, and what `encode` makes of its tensor. */
+function* membersOf<T>(
+  op: string,
+  tensors: Named<Tensor, object>,
+  encode: (about: string, t: Tensor) => T,
+): Generator<[Uint8Array, T]> {
+  for (const [name, t] of namedEntries<Tensor>(op, 'tensors', tensors)) {
+    if (name.includes('\0')) refuseArgument(op, 'each name', 'free of NUL, where Python would cut it', name);
+    yield [zipName(op, `${name}.npy`), encode(`${op}: member ${quoted(name)}`, t)];
+  }
+}
+
 /** The bytes of a .npz file with these tensors, each as {@link writeNpy} saves it. */
 export function writeNpz<Keys extends object>(
   tensors: Named<Tensor, Keys>,
@@ -107,12 +118,24 @@ export function writeNpz<Keys extends object>(
 ): Uint8Array<ArrayBuffer> {
   const op = 'writeNpz';
   const { compress = false } = readOptions(op, options, ['compress']);
-  function* members(): Generator<[string, Uint8Array]> {
-    for (const [name, t] of namedEntries<Tensor>(op, 'tensors', tensors)) {
-      if (name.includes('\0'))
-        refuseArgument(op, 'each name', 'free of NUL, where Python would cut it', name);
-      yield [`${name}.npy`, encodeNpy(`${op}: member ${quoted(name)}`, t)];
-    }
-  }
-  return writeZip(op, members(), compress);
+  return writeZip(op, membersOf(op, tensors, encodeNpy), compress);
+}
+
+/**
+ * A .npz file of any size as a stream, which is made as it is read and does not freeze a page. Leave the tensors' values
+ * unchanged until it ends.
+ *
+ * @example
+ * const blob = await new Response(streamNpz({ depth }, { compress: true, onProgress })).blob();
+ */
+export function streamNpz<Keys extends object>(
+  tensors: Named<Tensor, Keys>,
+  options?: WriteNpzOptions & StreamOptions,
+): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const op = 'streamNpz';
+  const given = readOptions(op, options, [...readKeys, 'compress']);
+  return streamFile(op, given, () => {
+    const members = Array.from(membersOf(op, tensors, prepareNpy), ([name, npy]) => ({ name, ...npy }));
+    return { held: members.map(({ elements }) => elements), steps: stepsOfZip(op, members, given.compress ?? false) };
+  });
 }

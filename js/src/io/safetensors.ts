@@ -13,7 +13,8 @@ import {
 } from './archive.js';
 import { newBytes } from '../files/bytes.js';
 import { callAs } from './call.js';
-import { type ElementFormat, writeFileElements } from './file-elements.js';
+import type { ArrayOptions, StoredArray } from './arrays.js';
+import { writeFileElements } from './file-elements.js';
 import { locateHeader } from './header.js';
 import { headBytes } from '../files/signatures.js';
 import { isText, type Named, namedEntries } from './named.js';
@@ -21,9 +22,10 @@ import { readOptions } from './options.js';
 import { quoted, refuseArgument, refuseFormat } from '../files/refusals.js';
 import { type FileSource, openSource, readRange, type Source } from '../files/source.js';
 import { readKeys, type ReadOptions } from '../files/watcher.js';
+import { type FileSteps, stepsOfElements, streamFile, type StreamOptions } from './write-stream.js';
 
 /** Options of `openSafetensors`. */
-export interface OpenSafetensorsOptions extends ReadOptions, EntryOptions {
+export interface OpenSafetensorsOptions extends ReadOptions, EntryOptions, Pick<ArrayOptions, 'complex'> {
   /** The longest header to accept: by default 100 MB, as in the reference reader. */
   maxHeaderBytes?: number;
 }
@@ -115,7 +117,7 @@ export async function openSafetensors(
   options?: OpenSafetensorsOptions,
 ): Promise<TensorArchive> {
   const op = 'openSafetensors';
-  const given = readOptions(op, options, [...readKeys, 'maxHeaderBytes', 'maxEntries']);
+  const given = readOptions(op, options, [...readKeys, 'maxHeaderBytes', 'maxEntries', 'complex']);
   given.signal?.throwIfAborted();
   const source = await openSource(op, file);
   const { header, dataStart } = await readHeader(op, source, given);
@@ -131,33 +133,21 @@ export async function openSafetensors(
   checkRanges(op, names, entries, source.size - dataStart);
   const members = new Map<string, Member>();
   // A model's layers repeat a few shapes.
-  const formats = new Map<string, ElementFormat>();
+  const arrays = new Map<string, StoredArray>();
   for (const [i, { dtype, shape, data_offsets: offsets }] of entries.entries()) {
     members.set(names[i], () => {
       const about = aboutTensor(op, names[i]);
       const key = `${shape.join()} ${dtype}`;
-      const format = formats.get(key) ?? callAs<ElementFormat>(about, 'safetensorFormat', dtype, shape);
-      formats.set(key, format);
-      return {
-        op: about,
-        source,
-        range: { start: dataStart + offsets[0], end: dataStart + offsets[1], format },
-      };
+      const stored = arrays.get(key) ?? callAs<StoredArray>(about, 'storedSafetensor', dtype, shape);
+      arrays.set(key, stored);
+      return { op: about, source, start: dataStart + offsets[0], end: dataStart + offsets[1], stored };
     });
   }
   return archiveOf(op, members, readMetadata(op, header[metadataKey]), given);
 }
 
-/**
- * The bytes of a safetensors file with the values of these tensors, which may be any views. Wider dtypes come first
- * in the data, so every tensor is aligned and there are no gaps.
- */
-export function writeSafetensors<Keys extends object>(
-  tensors: Named<Tensor, Keys>,
-  options?: WriteSafetensorsOptions,
-): Uint8Array<ArrayBuffer> {
-  const op = 'writeSafetensors';
-  const { metadata } = readOptions(op, options, ['metadata']);
+/** The header of a file, and its tensors in the order of their data. */
+function layOut(op: string, tensors: Named<Tensor, object>, metadata: Named<string> | undefined) {
   // As text, since an object of thousands of keys is slow to build.
   const fields: string[] = [];
   if (metadata !== undefined) {
@@ -179,7 +169,8 @@ export function writeSafetensors<Keys extends object>(
     return { name, about, t, dtype, width: t.itemSize, start: 0, end: 0 };
   });
   let dataBytes = 0;
-  for (const item of [...items].sort((a, b) => b.width - a.width)) {
+  const inOrder = [...items].sort((a, b) => b.width - a.width);
+  for (const item of inOrder) {
     item.start = dataBytes;
     item.end = dataBytes += item.t.byteSize;
   }
@@ -188,7 +179,20 @@ export function writeSafetensors<Keys extends object>(
       `${JSON.stringify(name)}:{"dtype":"${dtype}","shape":[${t.shape.join()}],"data_offsets":[${start},${end}]}`,
     );
 
-  const header = callAs<Uint8Array>(op, 'safetensorsHeader', `{${fields.join()}}`);
+  return { header: callAs<Uint8Array>(op, 'safetensorsHeader', `{${fields.join()}}`), items: inOrder, dataBytes };
+}
+
+/**
+ * The bytes of a safetensors file with the values of these tensors, which may be any views. Wider dtypes come first
+ * in the data, so every tensor is aligned and there are no gaps.
+ */
+export function writeSafetensors<Keys extends object>(
+  tensors: Named<Tensor, Keys>,
+  options?: WriteSafetensorsOptions,
+): Uint8Array<ArrayBuffer> {
+  const op = 'writeSafetensors';
+  const { metadata } = readOptions(op, options, ['metadata']);
+  const { header, items, dataBytes } = layOut(op, tensors, metadata);
   const file = newBytes(op, header.length + dataBytes);
   file.set(header);
   for (const { about, t, start } of items) {
@@ -197,4 +201,28 @@ export function writeSafetensors<Keys extends object>(
     elements.dispose();
   }
   return file;
+}
+
+/**
+ * The file that {@link writeSafetensors} gives, of any size, as a stream that is made as it is read. Leave the tensors'
+ * values unchanged until it ends.
+ *
+ * @example
+ * await fs.promises.writeFile('model.safetensors', streamSafetensors(weights));
+ */
+export function streamSafetensors<Keys extends object>(
+  tensors: Named<Tensor, Keys>,
+  options?: WriteSafetensorsOptions & StreamOptions,
+): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const op = 'streamSafetensors';
+  const given = readOptions(op, options, [...readKeys, 'metadata']);
+  return streamFile(op, given, () => {
+    const { header, items } = layOut(op, tensors, given.metadata);
+    const held = items.map(({ about, t }) => callAs<Tensor>(about, 'prepareFileElements', t));
+    function* steps(): FileSteps {
+      yield header;
+      for (const elements of held) yield* stepsOfElements(op, elements);
+    }
+    return { held, steps: steps() };
+  });
 }

@@ -1,14 +1,12 @@
-// Reads a zip archive by ranges: the directory at its end first, then one member at a time.
+// Reads the directory at the end of a zip archive.
 
-import { TensorError } from '../runtime/errors.js';
 import { dataViewOf, latin1, uint64At } from '../files/bytes.js';
-import { crc32, decodeText } from './encodings.js';
+import { decodeText } from './encodings.js';
 import { checkLimit, refuseFormat } from '../files/refusals.js';
-import { inflate, mostInflation } from './inflate.js';
 import { lookalike, refuseOther } from './lookalike.js';
 import { headBytes } from '../files/signatures.js';
 import { readRange, type Source } from '../files/source.js';
-import { fixedBytes, Method, overflow32, Signature } from './zip-records.js';
+import { fixedBytes, type Method, overflow32, Signature, zip64FieldId } from './zip-records.js';
 
 export interface ZipEntry {
   /** Unless `isUtf8`, it is in a code page that the archive does not name, and has one character for each byte. */
@@ -23,13 +21,12 @@ export interface ZipEntry {
 }
 
 const longestComment = 0xffff;
-const zip64FieldId = 1;
 
-const refuseDamage = (op: string, cause: string): never =>
+export const refuseDamage = (op: string, cause: string): never =>
   refuseFormat(op, `the archive is damaged: ${cause}`);
 
 /** The fixed part of the record at `at`, if there is one of that kind. */
-async function readRecord(
+export async function readRecord(
   op: string,
   source: Source,
   kind: keyof typeof fixedBytes,
@@ -40,18 +37,21 @@ async function readRecord(
   return fields.getUint32(0, true) === Signature[kind] ? fields : undefined;
 }
 
-/** The end record and its position. Only a comment may follow it, and few archives have one. */
+/** The end record and its position. A comment or padding may follow it, but few archives have either. */
 async function findEnd(op: string, source: Source): Promise<[DataView, number]> {
-  for (const commentBytes of [0, longestComment]) {
-    const start = Math.max(0, source.size - fixedBytes.end - commentBytes);
+  for (const bytesAfter of [0, longestComment + 1]) {
+    const start = Math.max(0, source.size - fixedBytes.end - bytesAfter);
     const tail = await readRange(op, source, start, source.size);
     const fields = dataViewOf(tail);
+    // A comment may hold the signature too, so a record whose own comment ends the file goes before a later one.
+    let found: number | undefined;
     for (let at = tail.length - fixedBytes.end; at >= 0; at--) {
-      const isEnd =
-        fields.getUint32(at, true) === Signature.end &&
-        at + fixedBytes.end + fields.getUint16(at + 20, true) === tail.length;
-      if (isEnd) return [dataViewOf(tail.subarray(at)), start + at];
+      if (fields.getUint32(at, true) !== Signature.end) continue;
+      const padding = tail.length - (at + fixedBytes.end + fields.getUint16(at + 20, true));
+      if (padding >= 0) found = padding === 0 ? at : (found ?? at);
+      if (padding === 0) break;
     }
+    if (found !== undefined) return [dataViewOf(tail.subarray(found)), start + found];
   }
   const head = await readRange(op, source, 0, headBytes);
   if (lookalike(op, head)?.includes('zip archive'))
@@ -131,61 +131,4 @@ export async function readDirectory(
   if (claimedBytes > start)
     refuseDamage(op, `its members claim ${claimedBytes} bytes, and it has ${start} for them`);
   return entries;
-}
-
-/** A member's own bytes. A read that reaches their end checks their size and CRC. */
-export async function openEntry(
-  op: string,
-  archive: Source,
-  entry: ZipEntry,
-  maxInflatedBytes: number,
-): Promise<Source> {
-  const { method, size, packedSize, headerStart } = entry;
-  const isDeflated = method === Method.Deflated;
-  if (!entry.isUtf8) refuseFormat(op, 'its name is not UTF-8; rename it, or save it with savez');
-  if (entry.isEncrypted || (!isDeflated && method !== Method.Stored)) {
-    const how = entry.isEncrypted ? 'encrypted' : `compressed by zip method ${String(method)}`;
-    throw new TensorError('unsupported', `${op}: it is ${how}; save it with savez or savez_compressed`);
-  }
-  if (isDeflated ? size > packedSize * mostInflation : size !== packedSize)
-    refuseDamage(op, `${packedSize} bytes cannot hold the ${size} that it claims`);
-  const header =
-    (await readRecord(op, archive, 'local', headerStart)) ?? refuseDamage(op, 'its header is missing');
-  const packedStart =
-    headerStart + fixedBytes.local + header.getUint16(26, true) + header.getUint16(28, true);
-  if (packedStart + packedSize > archive.size) refuseDamage(op, 'its data reaches past the end of the file');
-
-  async function* unpack(start: number, end: number): AsyncGenerator<Uint8Array> {
-    const isWhole = end === size;
-    // Only a header is ever read in part, and it takes few bytes.
-    const packed = archive.chunks(
-      packedStart,
-      packedStart + packedSize,
-      isWhole ? undefined : Math.max(end, 512),
-    );
-    const chunks = isDeflated
-      ? inflate('bare', packed, (cause) => refuseFormat(op, `its deflate data ${cause}`))
-      : packed;
-    let [at, crc] = [0, 0];
-    for await (const chunk of chunks) {
-      if (at + chunk.length > size)
-        refuseDamage(op, `it inflates to more than the ${size} bytes that it claims`);
-      if (isWhole) crc = crc32(op, chunk, crc);
-      yield chunk.subarray(Math.max(0, start - at), end - at);
-      at += chunk.length;
-      if (at >= end && !isWhole) return;
-    }
-    if (at < size) refuseDamage(op, `it inflates to ${at} bytes, and claims ${size}`);
-    if (crc !== entry.crc) refuseDamage(op, 'its checksum is wrong');
-  }
-
-  return {
-    size,
-    chunks(start, end) {
-      // The first range is the header, which has a limit of its own.
-      if (isDeflated && start > 0)
-        checkLimit(op, 'it inflates to', size, 'maxInflatedBytes', maxInflatedBytes);
-      return unpack(start, end);
-    },
-  };
 }

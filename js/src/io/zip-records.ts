@@ -2,6 +2,7 @@
 
 export const Signature = {
   local: 0x04034b50,
+  sizes: 0x08074b50,
   central: 0x02014b50,
   end64: 0x06064b50,
   locator64: 0x07064b50,
@@ -19,3 +20,5 @@ export enum Method {
 /** A field with all bits set has its value in a Zip64 record. */
 export const overflow16 = 0xffff;
 export const overflow32 = 0xffffffff;
+
+export const zip64FieldId = 1;

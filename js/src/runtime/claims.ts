@@ -15,14 +15,18 @@ function freeUnclaimed(op: string): void {
   for (const cell of cache.takeGarbage(isUnclaimed)) free(op, cell);
 }
 
-// It is not given the cell, or it would keep the bytes of a spilled one from the collector.
-const lostClaims = new FinalizationRegistry<undefined>(() => protectCleanup(freeUnclaimed, undefined));
+const onLostClaim = (): void => protectCleanup(freeUnclaimed, undefined);
+
+// Made on first use, so that an import cannot fail on a host that lacks the class.
+let lostClaims: FinalizationRegistry<undefined> | undefined;
 
 /** What a new handle on this cell must hold. */
 export function claimOn(cell: Cell): object | undefined {
   if (cell.handles > 0 || cell.byteLength < leastBytes) return cell.claim?.deref();
   const claim = {};
   cell.claim = new WeakRef(claim);
+  // It is not given the cell, or it would keep the bytes of a spilled one from the collector.
+  lostClaims ??= new FinalizationRegistry(onLostClaim);
   lostClaims.register(claim, undefined);
   return claim;
 }

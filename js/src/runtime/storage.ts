@@ -22,9 +22,10 @@ function releasePinned(_op: string, { address, byteLength }: PinnedBlock): void 
   notePinnedBytes(pinnedBytes, maxHeapBytes);
 }
 
-const unreachablePins = new FinalizationRegistry((block: PinnedBlock) =>
-  protectCleanup(releasePinned, block),
-);
+const onUnreachablePin = (block: PinnedBlock): void => protectCleanup(releasePinned, block);
+
+let pinRegistry: FinalizationRegistry<PinnedBlock> | undefined;
+const unreachablePins = (): FinalizationRegistry<PinnedBlock> => (pinRegistry ??= new FinalizationRegistry(onUnreachablePin));
 
 /** The error for a heap that stayed full after everything that could spill had spilled. */
 export function outOfMemory(op: string, cause: string): TensorError {
@@ -78,7 +79,7 @@ export function pin(op: string, cell: Cell): void {
   cache.withdraw(cell);
   const { address, byteLength } = cell;
   cell.ballast = ballastFor(byteLength);
-  unreachablePins.register(cell, { address, byteLength }, cell);
+  unreachablePins().register(cell, { address, byteLength }, cell);
   pinnedBytes += byteLength;
   notePinnedBytes(pinnedBytes, runtime().maxHeapBytes);
 }
@@ -86,7 +87,7 @@ export function pin(op: string, cell: Cell): void {
 export function free(op: string, cell: Cell): void {
   cache.forget(cell);
   if (cell.ballast) {
-    unreachablePins.unregister(cell);
+    unreachablePins().unregister(cell);
     releasePinned(op, cell);
   } else if (cell.address !== 0) {
     runtime().core.heapRelease(cell.address);

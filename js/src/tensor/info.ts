@@ -4,7 +4,7 @@ import type { MemoryFormat, Padding, Quantization, QuantizationOptions } from '.
 import { call, callAs } from '../runtime/call.js';
 import { Layout, shapeOf, stridesOf } from '../runtime/info-slots.js';
 import { dtypeRow } from '../runtime/typed-arrays.js';
-import type { Tensor } from '../runtime/handle.js';
+import { internals, type Tensor } from '../runtime/handle.js';
 
 /** The dtype that each pixel format sets. */
 export interface PixelDTypes {
@@ -92,11 +92,12 @@ export interface OnnxPortMetadata {
   readonly isTensor?: boolean;
   /** The type of the elements. */
   readonly type?: string;
-  /** The extents. A name or a negative number is a dynamic one. */
+  /** The extents. A name, a negative number or 4294967295 is a dynamic one. */
   readonly shape?: readonly (number | string)[];
 }
 
 const layouts = new WeakMap<object, Layout>();
+const portsOfAnyRank = new WeakSet<object>();
 
 /**
  * A TensorInfo in the form in which it crosses to C++. Anything else passes unchanged.
@@ -156,7 +157,7 @@ export class TensorInfo<D extends DType = DType> {
   declare readonly resizable: boolean;
 
   /** Works out the strides, the offset and the size, and refuses fields that contradict each other. */
-  constructor(options: TensorInfoOptions<D>) {
+  constructor(options: TensorInfoOptions<D>, /** @internal */ notes?: object) {
     const layout =
       options instanceof Layout ? options : callAs<Layout>('TensorInfo', 'describe', undefined, options);
     layouts.set(this, layout);
@@ -167,7 +168,7 @@ export class TensorInfo<D extends DType = DType> {
     this.byteStrides = this.shape.includes(null)
       ? undefined
       : stridesOf(layout.slots).map((stride) => stride * this.itemSize);
-    deepFreeze(Object.assign(this, callAs<object>('TensorInfo', 'infoFields', layout)));
+    deepFreeze(Object.assign(this, callAs<object>('TensorInfo', 'infoFields', layout), notes));
   }
 
   /** The layout of the HOG features of an image: float32 `[block rows, block columns, cells a block * bins]`. */
@@ -176,7 +177,8 @@ export class TensorInfo<D extends DType = DType> {
   }
 
   /**
-   * The layout of a model's input or output, with `null` for each dynamic extent.
+   * The layout of a model's input or output, with `null` for each dynamic extent. The runtime reports an unknown rank as
+   * the shape `[]`, like a scalar, so `check` then takes any shape.
    *
    * @example
    * TensorInfo.fromOnnx(session.inputMetadata[0]).check(input);
@@ -189,10 +191,13 @@ export class TensorInfo<D extends DType = DType> {
         'TensorInfo.fromOnnx: expected the metadata of one tensor port, such as session.inputMetadata[0]',
       );
     }
+    // onnxruntime-web gives -1 as an unsigned number.
     const extents = shape.map((extent: unknown) =>
-      typeof extent === 'string' || (typeof extent === 'number' && extent < 0) ? null : extent,
+      typeof extent === 'string' || (typeof extent === 'number' && (extent < 0 || extent === 2 ** 32 - 1)) ? null : extent,
     );
-    return infoFrom(callAs('TensorInfo.fromOnnx', 'describe', undefined, { dtype, shape: extents }));
+    const info = infoFrom(callAs('TensorInfo.fromOnnx', 'describe', undefined, { dtype, shape: extents }));
+    if (shape.length === 0) portsOfAnyRank.add(info);
+    return info;
   }
 
   /** `'TensorInfo'`. It also keeps reactive frameworks from wrapping the object in a proxy. */
@@ -235,6 +240,7 @@ export class TensorInfo<D extends DType = DType> {
    * if this layout has any, and strides unless it is plain row-major.
    */
   check(tensor: Tensor): void {
-    call('check', sendable(this), tensor);
+    const shape = portsOfAnyRank.has(this) && internals.isTensor(tensor) && tensor.shape;
+    call('check', sendable(shape ? this.with({ shape }) : this), tensor);
   }
 }

@@ -1,3 +1,3 @@
-import { deflateSync, Gzip, Zlib } from 'fflate';
+import { Deflate, deflateSync, Gzip, Zlib } from 'fflate';
 
-export const deflating = () => ({ deflateSync, Gzip, Zlib });
+export const deflating = () => ({ Deflate, deflateSync, Gzip, Zlib });

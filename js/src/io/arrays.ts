@@ -1,0 +1,86 @@
+// An array in a file, and the part of it that a caller wants. The rules are in cpp/io/read_plan.h.
+
+import type { DType } from '../runtime/dtypes.js';
+import { TensorInfo } from '../tensor/info.js';
+import { callAs } from './call.js';
+
+/** How to read items that no dtype of ours matches. */
+export interface ArrayOptions {
+  /** Reads complex64 and complex128 as floats, with the real and imaginary parts in a last axis of 2. */
+  complex?: 'pairs' | undefined;
+  /** What a void array holds, such as `'bfloat16'` for one that ml_dtypes saved. It converts nothing. */
+  dtype?: DType | undefined;
+}
+
+/** The part of an array to read. Rows count as in a slice: a negative one from the end, and one past the end is the end. */
+export interface ArraySelection extends ArrayOptions {
+  /** The first row of axis 0. By default 0. */
+  start?: number | undefined;
+  /** The row after the last. By default the end. */
+  stop?: number | undefined;
+  /** One field of a structured array. For a field within a field, give their names in an array. */
+  field?: string | readonly string[] | undefined;
+}
+
+/** The dtype and shape of an array in a file. A structured one is described as uint8, with a record's bytes as its last axis. */
+export type ArrayInfo = TensorInfo & {
+  /** The names of the fields, if it is structured. */
+  readonly fields?: readonly string[];
+};
+
+/** @internal */
+export const selectionKeys = ['start', 'stop', 'field', 'complex', 'dtype'] as const;
+
+/**
+ * A C++ ElementFormat. It has more fields, which only C++ reads.
+ * @internal
+ */
+export interface ElementFormat {
+  dtype: DType;
+  shape: number[];
+}
+
+/**
+ * A C++ StoredArray.
+ * @internal
+ */
+export interface StoredArray {
+  format: ElementFormat;
+  descr?: string;
+}
+
+/**
+ * A C++ ReadPlan: read `count` spans, and gather `byteLength` bytes from them by the pattern, if there is one.
+ * @internal
+ */
+export interface ReadPlan {
+  format: ElementFormat;
+  byteLength: number;
+  start: number;
+  length: number;
+  step: number;
+  count: number;
+  pattern?: unknown;
+  fields?: string[];
+}
+
+const crossing = ({ start, stop, field, complex, dtype }: ArraySelection): ArraySelection => ({ start, stop, field, complex, dtype });
+
+/** @internal */
+export function planRead(
+  op: string,
+  stored: StoredArray,
+  byteLength: number,
+  selection: ArraySelection,
+  defaults: ArrayOptions = {},
+  isForInfo = false,
+): ReadPlan {
+  // All of an ordinary array needs no plan, and an archive may have very many small ones.
+  if (!stored.descr && selectionKeys.every((key) => selection[key] === undefined))
+    return { format: stored.format, byteLength, start: 0, length: byteLength, step: 0, count: 1 };
+  return callAs(op, 'planRead', stored, crossing(selection), crossing(defaults), isForInfo);
+}
+
+/** @internal */
+export const infoOf = ({ format: { dtype, shape }, fields }: ReadPlan): ArrayInfo =>
+  new TensorInfo({ dtype, shape }, fields && { fields });
