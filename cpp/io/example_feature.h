@@ -40,7 +40,8 @@ void about_entry(ExamplePart part, std::string_view name, const Task& task) {
   try {
     task();
   } catch (const Error& error) {
-    fail(error.code(), "{} {}: {}", part == ExamplePart::Lists ? "list" : "feature", io::quoted(name), error.what());
+    fail(error.code(), "{} {}: {}", part == ExamplePart::Lists ? "list" : "feature", io::quoted(name),
+         error.what());
   }
 }
 

@@ -8,9 +8,14 @@
 namespace tensorlane::io {
 namespace {
 
+// A tensor takes a hundred times the bytes of an empty feature.
+constexpr size_t kMostNames = 100'000;
+
 std::span<const std::byte> bytes_in(std::string_view text) { return std::as_bytes(std::span(text)); }
 
-[[noreturn]] void refuse_unknown(const char* place) { fail(ErrorCode::Format, "{} has no known field", place); }
+[[noreturn]] void refuse_unknown(const char* place) {
+  fail(ErrorCode::Format, "{} has no known field", place);
+}
 
 // Calls visit(content) for each sized field 1 of a message.
 template <class Visit>
@@ -26,7 +31,8 @@ void for_each_item(std::string_view message, const char* place, const Visit& vis
 // Calls visit(value) for each part in which an entry's value is given.
 template <class Visit>
 void for_each_value(std::string_view entry, const Visit& visit) {
-  for (FieldReader parts(entry); const std::optional<std::string_view> value = parts.next_part(2);) visit(*value);
+  for (FieldReader parts(entry); const std::optional<std::string_view> value = parts.next_part(2);)
+    visit(*value);
 }
 
 template <class Visit>
@@ -110,40 +116,37 @@ void check_layout(std::string_view feature) {
   });
 }
 
-std::string_view name_of_entry(std::string_view entry) {
-  std::string_view name;
-  std::array<int, 3> counts{};
-  for (FieldReader parts(entry); const std::optional<Field> part = parts.next();) {
-    const uint32_t number = part->type == WireType::Sized && part->number <= 2 ? part->number : 0;
-    if (number == 1) name = part->content;
-    ++counts[number];
-  }
-  if (counts[0] != 0 || counts[1] != 1 || counts[2] == 0)
-    fail(ErrorCode::Format, "an entry is not a name and a value");
-  if (!is_utf8(name)) fail(ErrorCode::Format, "a feature's name is not UTF-8");
-  return name;
-}
-
 bool has_part(std::string_view message, ExamplePart part) {
   return FieldReader(message).next_part(static_cast<uint32_t>(part)).has_value();
 }
 
 }  // namespace
 
-FeatureMap::FeatureMap(std::string_view message, ExamplePart part, size_t most_names) : part_(part) {
+FeatureMap::FeatureMap(std::string_view message, ExamplePart part, bool has_spec) : part_(part) {
   for (FieldReader maps(message);
        const std::optional<std::string_view> map = maps.next_part(static_cast<uint32_t>(part));) {
     for_each_item(*map, "a map", [&](std::string_view entry) {
       add(entry);
-      if (names_.size() <= most_names) return;
+      if (has_spec || names_.size() <= kMostNames) return;
       fail(ErrorCode::Limit, "it has more than the limit of {} features; name those that you need in a spec",
-           most_names);
+           kMostNames);
     });
   }
+  if (!has_spec && !names_.empty() && !has_whole_entry_)
+    fail(ErrorCode::Format, "no entry is a name and a value");
 }
 
 void FeatureMap::add(std::string_view entry) {
-  const std::string_view name = name_of_entry(entry);
+  std::string_view name;
+  std::array<int, 3> counts{};  // Of unknown fields, names and values.
+  for (FieldReader parts(entry); const std::optional<Field> part = parts.next();) {
+    const uint32_t number = part->type == WireType::Sized && part->number <= 2 ? part->number : 0;
+    if (number == 1) name = part->content;
+    ++counts[number];
+  }
+  if (counts[0] != 0 || counts[1] > 1) fail(ErrorCode::Format, "an entry is not a name and a value");
+  if (!is_utf8(name)) fail(ErrorCode::Format, "a feature's name is not UTF-8");
+  has_whole_entry_ |= counts[1] != 0 && counts[2] != 0;
   if (part_ == ExamplePart::Features) {
     for_each_value(entry, check_layout);
   } else {
@@ -165,7 +168,8 @@ std::vector<Tensor> FeatureMap::read(std::string_view name, const std::optional<
 
   // A step that has no list is of the others' kind.
   FeatureKind kind = feature_kind(spec ? spec->dtype : DType::Float32);
-  if (is_list && !spec) for_each_list(features, [&](FeatureKind own, std::string_view /*list*/) { kind = own; });
+  if (is_list && !spec)
+    for_each_list(features, [&](FeatureKind own, std::string_view /*list*/) { kind = own; });
   std::vector<Tensor> tensors;
   for (size_t step = 0; step < (is_list ? features.size() : 1); ++step) {
     about_step(part_, step, [&] {
@@ -176,16 +180,17 @@ std::vector<Tensor> FeatureMap::read(std::string_view name, const std::optional<
   return tensors;
 }
 
-ExampleContents read_example(std::string_view bytes, bool is_sequence, size_t most_names) {
+ExampleContents read_example(std::string_view bytes, bool is_sequence, bool has_spec) {
   ExampleContents contents;
   const char* cause = "it is cut short or damaged ({})";
   try {
     for (FieldReader fields(bytes); fields.next();) continue;
     cause = "it has the fields of some other message ({})";
     const bool has_lists = has_part(bytes, ExamplePart::Lists);
-    const bool is_known = bytes.empty() || has_part(bytes, ExamplePart::Features) || (is_sequence && has_lists);
-    contents.parts.emplace_back(bytes, ExamplePart::Features, most_names);
-    if (is_sequence || !is_known) contents.parts.emplace_back(bytes, ExamplePart::Lists, most_names);
+    const bool is_known =
+        bytes.empty() || has_part(bytes, ExamplePart::Features) || (is_sequence && has_lists);
+    contents.parts.emplace_back(bytes, ExamplePart::Features, has_spec);
+    if (is_sequence || !is_known) contents.parts.emplace_back(bytes, ExamplePart::Lists, has_spec);
     if (is_known) return contents;
     if (contents.parts.back().names().empty()) refuse_unknown("it");
     contents.foreign_cause = "it is a SequenceExample; use decodeSequenceExample()";

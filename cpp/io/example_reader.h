@@ -7,7 +7,8 @@
 //   Feature { one of 1: BytesList, 2: FloatList, 3: Int64List }, each with its values in field 1
 //
 // The wire format does not name a message's type. So one that has fields, but none that its place allows, is
-// taken for another type. So is an entry with anything but one name and a value, as in TensorFlow's parser.
+// taken for another type. So is a map in which no entry has both a name and a value. TensorFlow's parser
+// needs that of every entry, but some writers leave out what is empty.
 
 #include <optional>
 #include <string>
@@ -23,8 +24,8 @@ namespace tensorlane::io {
 // nothing for each value.
 class FeatureMap {
  public:
-  // Refuses more than `most_names`.
-  FeatureMap(std::string_view message, ExamplePart part, size_t most_names = SIZE_MAX);
+  // Unless it `has_spec`, every name is to become a tensor, so their number and their form are checked.
+  FeatureMap(std::string_view message, ExamplePart part, bool has_spec);
 
   // In the order of their first mention. Of two entries with one name, the last counts.
   const std::vector<std::string_view>& names() const { return names_; }
@@ -40,6 +41,7 @@ class FeatureMap {
   void add(std::string_view entry);
 
   ExamplePart part_;
+  bool has_whole_entry_ = false;
   int64_t steps_ = 0;
   std::vector<std::string_view> names_;
   std::unordered_map<std::string_view, std::string_view> entries_;
@@ -51,6 +53,6 @@ struct ExampleContents {
   std::vector<FeatureMap> parts;  // The features, and then a sequence's lists.
 };
 
-ExampleContents read_example(std::string_view bytes, bool is_sequence, size_t most_names = SIZE_MAX);
+ExampleContents read_example(std::string_view bytes, bool is_sequence, bool has_spec = false);
 
 }  // namespace tensorlane::io

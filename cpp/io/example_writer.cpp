@@ -59,7 +59,8 @@ class PackedMap {
     for (size_t i = 0; i < entries_.size(); ++i) {
       to = write_run(begin_sized_field(to, 1, entry_bytes(entries_[i], value_bytes_[i])), entries_[i].name);
       if (is_lists) to = begin_sized_field(to, 2, value_bytes_[i]);
-      for (size_t left = entries_[i].values.size(); left > 0; --left) to = feature++->write(to, is_lists ? 1 : 2);
+      for (size_t left = entries_[i].values.size(); left > 0; --left)
+        to = feature++->write(to, is_lists ? 1 : 2);
     }
     return to;
   }

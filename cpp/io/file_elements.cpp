@@ -137,7 +137,8 @@ FileElements encode_file_elements(const Tensor& t) {
 }
 
 Tensor next_file_piece(const Tensor& elements, int64_t done, int64_t bytes) {
-  TensorInfo info = views::expand_dims(views::squeeze(elements.info()), elements.size() == 1 ? Dims{0} : Dims{});
+  TensorInfo info =
+      views::expand_dims(views::squeeze(elements.info()), elements.size() == 1 ? Dims{0} : Dims{});
   for (;;) {
     const int64_t row_bytes = info.byte_size() / info.shape[0];
     const int64_t row = done / row_bytes;

@@ -22,7 +22,7 @@ std::string header_text(std::string_view header) {
 }
 
 void require_bytes(const ItemType& item, const Shape& shape, int64_t bytes) {
-  const int64_t needed = checked_bytes(item.bytes, shape);
+  const int64_t needed = item.bytes * checked_count(shape);
   if (bytes == needed) return;
   fail(
       ErrorCode::Format, "{}: {} {} takes {} bytes, and {} follow the header",
@@ -78,11 +78,12 @@ StoredArray parse_npy_header(std::string_view header, int64_t bytes_after) {
   // As in NumPy, only a field may be an array.
   if (item->kind == ItemType::Kind::Foreign || checked_count(item->elements.shape) != 1)
     refuse_foreign(item->spelling);
-  require_bytes(*item, *shape, bytes_after);
   StoredArray array{item->elements, std::string(item->kind == ItemType::Kind::Plain ? "" : descr)};
   array.format.shape = *shape;
   array.format.reversed_axes = *is_column_major ? shape->rank() : 0;
-  if (array.descr.empty() && item->bytes == 0) plan_read(array, {});  // It has the limit on empty strings.
+  checked_bytes(item->bytes, *shape);
+  if (array.descr.empty() && item->bytes == 0) check_empty_strings(*shape);
+  require_bytes(*item, *shape, bytes_after);
   return array;
 }
 

@@ -126,7 +126,8 @@ std::string parse_name(LiteralScanner& scanner) {
 }
 
 ItemType parse(LiteralScanner& scanner, int depth) {
-  if (depth > kMostDepth) fail(ErrorCode::Limit, "the header is nested past the limit of {} levels", kMostDepth);
+  if (depth > kMostDepth)
+    fail(ErrorCode::Limit, "the header is nested past the limit of {} levels", kMostDepth);
   if (scanner.accept("(")) return parse_shaped(scanner, depth);
   if (!scanner.accept("[")) return parse_string(scanner.string());
   ItemType record{.kind = Kind::Record};

@@ -11,9 +11,6 @@ using kernels::BytePattern;
 
 constexpr int64_t kLongestGapToRead = 1 << 14;
 
-// Zero-width strings take no room in a file, so its size is no bound on their number.
-constexpr int64_t kMostZeroWidthStrings = 1 << 24;
-
 ItemType item_of(const StoredArray& array) {
   if (array.descr.empty()) {
     ItemType item{.elements = array.format, .bytes = array.format.item_bytes()};
@@ -82,7 +79,8 @@ DType named_dtype(const ItemType& item, const Selection& selection) {
                        : item.bytes == 1 ? "float8e4m3fn"
                                          : nullptr;
   const char* what = is_time ? "a datetime or timedelta" : "void";
-  if (likely == nullptr) fail(ErrorCode::DType, "dtype {} is void; save numbers instead", io::quoted(item.spelling));
+  if (likely == nullptr)
+    fail(ErrorCode::DType, "dtype {} is void; save numbers instead", io::quoted(item.spelling));
   fail(ErrorCode::DType, "dtype {} is {}; say what its {} bits hold, as with { dtype: '{}' }",
        io::quoted(item.spelling), what, 8 * item.bytes, likely);
 }
@@ -103,7 +101,8 @@ ElementFormat format_of(const ItemType& item, const Selection& selection) {
       break;
     case Kind::Complex:
       if (!selection.takes_pairs)
-        fail(ErrorCode::DType, "the dtype is complex; pass { complex: 'pairs' } for a last axis of 2");
+        fail(ErrorCode::DType,
+             "the dtype is complex (c8, c16 or C64); pass { complex: 'pairs' } for a last axis of 2");
       elements.shape = {2};
       break;
     case Kind::Plain:
@@ -123,6 +122,12 @@ Spans spans_of(const BytePattern& wanted) {
 }
 
 }  // namespace
+
+void check_empty_strings(const Shape& shape) {
+  constexpr int64_t kMost = 1 << 24;
+  if (checked_count(shape) > kMost)
+    fail(ErrorCode::Limit, "shape {} is past the limit of {} zero-width strings", shape, kMost);
+}
 
 ReadPlan plan_read(const StoredArray& array, const Selection& selection) {
   const ItemType whole = item_of(array);
@@ -153,10 +158,8 @@ ReadPlan plan_read(const StoredArray& array, const Selection& selection) {
   std::reverse(wanted.counts.begin(), wanted.counts.begin() + reversed_axes);
   plan.format.shape = wanted.counts;
   plan.format.reversed_axes = reversed_axes;
-  if (checked_count(plan.format.shape) > kMostZeroWidthStrings && item->bytes == 0) {
-    fail(ErrorCode::Limit, "shape {} is past the limit of {} zero-width strings", plan.format.shape,
-         kMostZeroWidthStrings);
-  }
+  checked_count(plan.format.shape);
+  if (item->bytes == 0) check_empty_strings(plan.format.shape);
   plan.spans = spans_of(plan.wanted);
   // A checksum can be verified only over all the bytes.
   if (is_every_row && plan.spans.count == 1) plan.spans = {0, whole.bytes * checked_count(shape)};

@@ -20,12 +20,12 @@ struct StoredArray {
 };
 
 struct Selection {
-  std::optional<Slice> rows;
-  std::vector<std::string_view> field;  // A name for each level of records.
+  std::optional<Slice> rows = {};
+  std::vector<std::string_view> field = {};  // A name for each level of records.
   bool takes_pairs = false;
   // What void items hold. `dtype` must fit any items, and `void_dtype` is passed over for others.
-  std::optional<DType> dtype;
-  std::optional<DType> void_dtype;
+  std::optional<DType> dtype = {};
+  std::optional<DType> void_dtype = {};
   // Describes records as their bytes, where a read would refuse them.
   bool is_for_info = false;
 };
@@ -45,6 +45,9 @@ struct ReadPlan {
   Spans spans = {};  // What to read. Short gaps are read too, since a request costs more.
   std::optional<std::vector<std::string>> fields = {};
 };
+
+// Zero-width strings take no room in a file, so its size is no bound on their number.
+void check_empty_strings(const Shape& shape);
 
 // A refusal names the option that would avoid it.
 ReadPlan plan_read(const StoredArray& array, const Selection& selection);

@@ -2,12 +2,15 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
 #include <random>
 #include <string>
 #include <vector>
 
 #include "core/error.h"
-#include "io/example.h"
+#include "core/views.h"
+#include "io/example_reader.h"
+#include "io/example_writer.h"
 #include "io/kernels/checksums.h"
 #include "io/npy.h"
 #include "io/safetensors.h"
@@ -61,18 +64,21 @@ TEST(TFRecord, EveryPrefixGivesItsWholeRecords) {
 
 TEST(Example, MutatedBytesDecodeStablyOrAreRefused) {
   const std::array<std::string_view, 3> texts = {"a", "", "text"};
-  const std::array features = {NamedFeature{"floats", full({3}, 0.5), std::nullopt},
-                               NamedFeature{"ids", full({4}, -300, DType::Int64), std::nullopt},
-                               NamedFeature{"texts", from_strings(texts, {3}), std::nullopt}};
+  const std::array features = {NamedFeature{"floats", {full({3}, 0.5)}},
+                               NamedFeature{"ids", {full({4}, -300, DType::Int64)}},
+                               NamedFeature{"texts", {from_strings(texts, {3})}}};
+  const std::array lists = {NamedFeature{"steps", {full({2}, 1, DType::Int64), full({1}, 2, DType::Int64)}}};
   const auto rewritten = [](std::span<const std::byte> bytes) {
-    const ExampleReader reader(as_text(bytes));
-    if (!reader.foreign_cause().empty()) fail(ErrorCode::Format, "foreign");
-    std::vector<NamedFeature> read;
-    for (const std::string_view name : reader.names())
-      read.push_back({name, reader.read(name, std::nullopt), std::nullopt});
-    return encode_example(read);
+    const ExampleContents contents = read_example(as_text(bytes), true);
+    if (!contents.foreign_cause.empty()) fail(ErrorCode::Format, "foreign");
+    std::array<std::vector<NamedFeature>, 2> read;
+    for (size_t part = 0; part < read.size(); ++part) {
+      for (const std::string_view name : contents.parts[part].names())
+        read[part].push_back({name, contents.parts[part].read(name, std::nullopt)});
+    }
+    return encode_sequence_example(read[0], read[1]);
   };
-  const Tensor sound = encode_example(features);
+  const Tensor sound = encode_sequence_example(features, lists);
   std::mt19937 random(3);
   int decoded = 0;
   for (int round = 0; round < 3000; ++round) {
@@ -83,7 +89,9 @@ TEST(Example, MutatedBytesDecodeStablyOrAreRefused) {
       EXPECT_TRUE(std::ranges::equal(byte_span(once), byte_span(rewritten(byte_span(once)))));
       ++decoded;
     } catch (const Error& error) {
-      EXPECT_EQ(error.code(), ErrorCode::Format);
+      // A list that now has steps of two kinds can be read, but not written.
+      EXPECT_TRUE(error.code() == ErrorCode::Format ||
+                  std::string_view(error.what()).find("step 0 is") != std::string_view::npos);
     }
   }
   EXPECT_GT(decoded, 500);
@@ -106,26 +114,59 @@ TEST(Headers, EveryPrefixOfAFileIsLocatedOrRefused) {
   }
 }
 
+// Gathers the plan's bytes from chunks that each have an allocation of their own.
+Tensor read_in_chunks(const ReadPlan& plan, const std::vector<std::byte>& file, std::mt19937& random) {
+  const Tensor bytes = Tensor::empty(DType::UInt8, {plan.wanted.size()});
+  for (int64_t span = 0; span < plan.spans.count; ++span) {
+    const int64_t start = plan.spans.start + span * plan.spans.step;
+    for (int64_t at = start; at < start + plan.spans.length;) {
+      const int64_t end = std::min<int64_t>(at + 1 + random() % 50, start + plan.spans.length);
+      kernels::gather_bytes(bytes.bytes(), plan.wanted, std::vector(file.data() + at, file.data() + end), at);
+      at = end;
+    }
+  }
+  return decode_file_elements(bytes, plan.format);
+}
+
 TEST(Npy, MutatedHeadersAndElementsDecodeOrAreRefused) {
-  constexpr std::string_view kHeader = "{'descr': '>U2', 'fortran_order': True, 'shape': (2, 3), }";
-  constexpr std::string_view kLetters = "0123489<>USifub'(),\xFF";
+  constexpr std::array<std::string_view, 2> kDescrs = {
+      "'>U7'", "[('a', '>i2', (2,)), ('b', [('\\x63', 'c8'), ('', 'V4')], (2,))]"};
+  constexpr std::string_view kLetters = "0123489<>USVcifub'(),[]\\\xFF";
   std::mt19937 random(4);
+  std::vector<std::byte> elements(size_t{28} * 6);
   int decoded = 0;
-  for (int round = 0; round < 3000; ++round) {
-    std::vector text(kHeader.begin(), kHeader.end() - (round % 8 == 0 ? random() % 50 : 0));
-    text[random() % text.size()] = kLetters[random() % kLetters.size()];
+  for (int round = 0; round < 6000; ++round) {
+    const std::string sound =
+        npy_header({}).substr(0, 10) +
+        format("{'descr': {}, 'fortran_order': True, 'shape': (3, 2), }", {kDescrs[round % 2]});
+    std::vector text(sound.begin(), sound.end() - (round % 7 == 0 ? random() % 50 : 0));
+    text[10 + random() % (text.size() - 10)] = kLetters[random() % kLetters.size()];
+    for (std::byte& byte : elements) byte = static_cast<std::byte>(random() % 64 == 0 ? 1 : 0);
+    Selection selection{.rows = Slice{random() % 4, random() % 5}, .takes_pairs = true};
+    if (round % 2 == 1) selection.field = {"b", "c"};
     try {
-      const ElementFormat format = parse_npy_header({text.data(), text.size()});
-      const Tensor bytes = Tensor::empty(DType::UInt8, {checked_count(format.shape) * format.item_bytes()});
-      for (std::byte& byte : byte_span(bytes))
-        byte = static_cast<std::byte>(random() % 8 == 0 ? random() % 2 : 0);
-      EXPECT_EQ(encode_file_elements(decode_file_elements(bytes, format)).format.shape, format.shape);
+      const ReadPlan plan =
+          plan_read(parse_npy_header({text.data(), text.size()}, std::ssize(elements)), selection);
+      EXPECT_EQ(encode_file_elements(read_in_chunks(plan, elements, random)).format.shape, plan.format.shape);
       ++decoded;
     } catch (const Error& error) {
       EXPECT_NE(error.code(), ErrorCode::OutOfMemory);
     }
   }
-  EXPECT_GT(decoded, 20);
+  EXPECT_GT(decoded, 40);
+}
+
+TEST(FileElements, PiecesOfAnySizeMakeUpTheWhole) {
+  const Tensor counted = Tensor::empty(DType::Int16, {3, 1, 4, 5});
+  std::iota(counted.data<int16_t>(), counted.data<int16_t>() + counted.size(), int16_t{0});
+  const Tensor turned = counted.view(views::transpose(counted.info()));
+  const Tensor whole = encode_file_elements(turned).bytes;
+  for (int64_t bytes = 2; bytes < 130; ++bytes) {
+    std::string joined;
+    while (std::ssize(joined) < whole.size())
+      joined += as_text(byte_span(next_file_piece(turned, std::ssize(joined), bytes)));
+    EXPECT_EQ(joined, as_text(byte_span(whole)));
+  }
 }
 
 }  // namespace

@@ -41,3 +41,25 @@ describe.each([
     });
   });
 });
+
+test("Deno's open files are sources, also for reads at the same time", () => {
+  project.write({
+    'files.mjs': `
+      import * as tl from 'tensorlane';
+      const table = tl.arange(3e6).astype('int32').reshape([3, 1e6]);
+      await Deno.writeFile('table.npz', tl.streamNpz({ table }));
+      await Deno.writeFile('one.tfrecord', tl.writeTFRecords([Uint8Array.of(7)]));
+      using file = await Deno.open('table.npz');
+      const { read } = await tl.openNpz(file);
+      const parts = await Promise.all([0, 1, 2].map((start) => read('table', { start })));
+      const records = await Array.fromAsync(tl.readTFRecords(await Deno.open('one.tfrecord')));
+      const folder = await tl.openNpy(await Deno.open('.')).catch((error) => error.code);
+      console.log(JSON.stringify([parts.map((part, start) => part.equals(table.slice(start))), records[0][0], folder]));`,
+  });
+  const command = ['DENO_NO_UPDATE_CHECK=1', process.env.TENSORLANE_DENO, 'run', '--cached-only', '-RW'];
+  expect(JSON.parse(project.run('env', [...command, 'files.mjs']))).toEqual([
+    [true, true, true],
+    7,
+    'invalid-argument',
+  ]);
+});

@@ -67,9 +67,9 @@ const USAGE_WITH_DOM = `
 `;
 
 const USAGE_WITH_NODE = `
-  import { open, readFile } from 'node:fs/promises';
+  import { open, readFile, writeFile } from 'node:fs/promises';
   import { decodeExample, encodeExample, openSafetensors, readNpy, writeNpz, writeSafetensors } from 'tensorlane';
-  import { zeros, type Tensor } from 'tensorlane';
+  import { decodeSequenceExample, encodeSequenceExample, openNpy, streamNpz, zeros, type Tensor } from 'tensorlane';
 
   using scratch = zeros([2]);
   export const loaded = [readNpy(await readFile('a.npy')), await openSafetensors(await open('a.safetensors'))];
@@ -78,8 +78,33 @@ const USAGE_WITH_NODE = `
   declare const row: Row;
   const decoded = decodeExample(encodeExample(row), { pixels: row.pixels.info });
   export const saved = [encodeExample(decoded), writeNpz(decoded), writeSafetensors(new Map([['a', scratch]]))];
+  const sequence = decodeSequenceExample(await readFile('a.pb'), { lists: { ids: { dtype: 'int32' } } });
+  export const ids: Int32Array = sequence.lists.ids[0].data;
+  export const again = [encodeSequenceExample(sequence), encodeSequenceExample(decodeSequenceExample(saved[0]))];
+  await writeFile('b.npz', streamNpz(decoded, { compress: true, signal: AbortSignal.timeout(9) }));
+  export const fields: readonly string[] | undefined = (await openNpy(await open('a.npy'))).info.fields;
+  // @ts-expect-error: the spec has no such list
+  sequence.lists.frames;
   // @ts-expect-error: not every member is a tensor
   writeNpz(row);
+`;
+
+const USAGE_WITH_RUNTIMES = `
+  import * as transformers from '@huggingface/transformers';
+  import * as ort from 'onnxruntime-web';
+  import { fromOnnx, preprocess, presets, TensorInfo, toImageData, toOnnx, zeros } from 'tensorlane';
+
+  declare const session: ort.InferenceSession;
+  declare const image: transformers.RawImage;
+  const { tensor } = preprocess(image, presets.clip);
+  TensorInfo.fromOnnx(session.inputMetadata[0]).check(tensor);
+  const feed: ort.Tensor = toOnnx(tensor, ort);
+  const theirs: transformers.Tensor = toOnnx(tensor, transformers);
+  export const values: Float32Array[] = [fromOnnx(feed).as('float32').data, fromOnnx(theirs).as('float32').data];
+  const { data, width, height } = toImageData(zeros([2, 2]));
+  export const images = [new transformers.RawImage(data, width, height, 4), transformers.RawImage.fromTensor(theirs)];
+  // @ts-expect-error: the result has the runtime's own type
+  toOnnx(tensor, transformers).reshape([1]);
 `;
 
 beforeAll(() =>
@@ -89,6 +114,7 @@ beforeAll(() =>
     'dtypes.mts': USAGE_OF_DTYPES,
     'dom.mts': USAGE_WITH_DOM,
     'node.mts': USAGE_WITH_NODE,
+    'runtimes.mts': USAGE_WITH_RUNTIMES,
   }),
 );
 
@@ -129,4 +155,20 @@ test("the types accept Node's, and `using`", () => {
   expect(diagnostics(['node.mts'], { ...options, typeRoots: [join(ROOT, 'node_modules/@types')] })).toEqual(
     CLEAN,
   );
+});
+
+test('the types accept those of ONNX Runtime and transformers.js', () => {
+  const inRoot = (path) => [join(ROOT, 'node_modules', path)];
+  const paths = {
+    '@huggingface/transformers': inRoot('@huggingface/transformers/types/transformers.d.ts'),
+    'onnxruntime-web': inRoot('onnxruntime-common/dist/esm/index.d.ts'),
+  };
+  const options = {
+    module: 'esnext',
+    moduleResolution: 'bundler',
+    lib: ['ESNext', 'DOM'],
+    skipLibCheck: true,
+    paths,
+  };
+  expect(diagnostics(['runtimes.mts'], options)).toEqual(CLEAN);
 });

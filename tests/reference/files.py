@@ -121,3 +121,77 @@ def accepts_safetensors(files):
         return True
 
     return [accepts(file) for file in files]
+
+
+def spellings():
+    """(descr, file, array) for each way to spell a dtype that a tensor holds, as np.load reads it."""
+    names = [name for name in np.sctypeDict if np.dtype(name).isbuiltin != 2]
+    codes = [*np.typecodes["All"], "c", "b1", "i2", "u8", "f4", "f04", "f+4", "f 4", "c8", "S3", "U2"]
+    descrs = [*names, *(order + code for code in codes for order in ("", *"<>=|")), "()f4", "1i2", ("<i2", ()), ("f8", 1)]
+    cases = []
+    for descr in descrs:
+        dtype = np.dtype(descr).base
+        if dtype.kind not in "biufcSU" or dtype.char in "gG" or dtype.itemsize == 0:
+            continue
+        values = np.array([0, 1, 77]).astype(dtype)
+        header = repr({"descr": descr, "fortran_order": False, "shape": (3,)}).encode()
+        file = b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header + values.tobytes()
+        cases.append((repr(descr), file, _as_tensor(load(file))))
+    return cases
+
+
+def _as_tensor(array):
+    if array.dtype.kind == "c":
+        array = np.stack([array.real, array.imag], -1)
+    return array.astype("U" if array.dtype.kind == "S" else array.dtype.newbyteorder("="))
+
+
+def _random_dtype(random, depth=0):
+    if depth > 0 and (depth == 3 or random.random() < 0.75):
+        return np.dtype(random.choice(list("<>")) + random.choice(["?", "i1", "u2", "i4", "i8", "f2", "f4", "f8", "c8", "c16", "S3", "U2"]))
+    names = random.permutation(["x", "é", "中 文", "it's", 'a"b\'c\\', "\n\x7f\u200b\U000e0001", "__proto__", "7"])
+    shapes = [(), (), (), (3,), (1,), (0,)] + [(2, 2)] * (depth == 0)
+    fields = [
+        (("title " + name, name) if random.random() < 0.2 else name, _random_dtype(random, depth + 1), shapes[random.integers(len(shapes))])
+        for name in map(str, names[: random.integers(1, 5)])
+    ]
+    return np.dtype(fields, align=bool(random.integers(2)))
+
+
+def _leaves(array, path=()):
+    if array.dtype.names is None:
+        return [(list(path), array)]
+    return [leaf for name in array.dtype.names for leaf in _leaves(array[name], (*path, name))]
+
+
+def random_selections(seed):
+    """A file of a plain or structured array, its fields, and (options, array) for rows of each of its leaves."""
+    random = np.random.default_rng(seed)
+    dtype = _random_dtype(random, seed % 2 * 3)
+    shape = [random.integers(0, 9), *random.integers(1, 4, random.integers(3))]
+    array = np.zeros(shape, dtype, order=random.choice(list("CF")))
+    cases = []
+    for path, leaf in _leaves(array):
+        numbers = random.integers(0, 2 if leaf.dtype.kind == "b" else 100, leaf.shape)
+        leaf[...] = numbers * (1 + 2j) if leaf.dtype.kind == "c" else numbers
+        for start, stop in [(None, None), *random.choice([None, *range(-10, 11)], (2, 2))]:
+            cases.append(({"field": path, "start": start, "stop": stop}, _as_tensor(leaf[start:stop])))
+    return save(array), dtype.names, cases
+
+
+def evaluated(expression):
+    """The file of the array that an expression gives."""
+    import ml_dtypes
+
+    return save(eval(expression, {"np": np, "ml": ml_dtypes}))
+
+
+def complex_safetensors():
+    return save_safetensors([("z", np.array([[1 + 2j], [3 - 4j]], "c8"))], None)
+
+
+def zip_summary(path):
+    """The name and size of each member, after zipfile has verified all checksums."""
+    with zipfile.ZipFile(path) as archive:
+        assert archive.testzip() is None
+        return [(member.filename, member.file_size) for member in archive.infolist()]

@@ -25,19 +25,52 @@ const COMPRESSIONS = [undefined, 'gzip', 'zlib'];
 
 const fixturePath = (compression) => path.join(__dirname, 'fixtures', `${compression ?? 'plain'}.tfrecord`);
 
-const encodeRow = (row) =>
-  tl.encodeExample(
-    new Map(row.map(([name, , values]) => [name, values])),
-    Object.fromEntries(row.map(([name, dtype]) => [name, { dtype }])),
-  );
+const valuesIn = (row) => new Map(row.map(([name, , values]) => [name, values]));
+const specOf = (row) => Object.fromEntries(row.map(([name, dtype]) => [name, { dtype }]));
+const encodeRow = (row) => tl.encodeExample(valuesIn(row), specOf(row));
+
+const valuesOf = (t) =>
+  t.dtype === 'string' ? t.toByteArrays().map((bytes) => Buffer.from(bytes)) : t.toArray();
 
 async function readRows(file, compression) {
-  const valuesOf = (t) =>
-    t.dtype === 'string' ? t.toByteArrays().map((bytes) => Buffer.from(bytes)) : t.toArray();
   const rows = [];
   for await (const record of tl.readTFRecords(file, { compression }))
     rows.push(Object.entries(tl.decodeExample(record)).map(([name, t]) => [name, t.dtype, valuesOf(t)]));
   return rows;
 }
 
-module.exports = { COMPRESSIONS, ROWS, encodeRow, fixturePath, readRows };
+/** The context and the lists of a SequenceExample, with a step for each row. */
+const sequenceOf = (rows) => [
+  rows[0],
+  rows[0].map(([name, dtype], i) => [name, dtype, rows.map((row) => row[i][2])]),
+];
+
+const SEQUENCE = sequenceOf(ROWS.slice(0, 2));
+const SEQUENCE_PATH = path.join(__dirname, 'fixtures', 'sequence.pb');
+
+const encodeSequence = ([context, lists]) =>
+  tl.encodeSequenceExample(
+    { context: valuesIn(context), lists: valuesIn(lists) },
+    { context: specOf(context), lists: specOf(lists) },
+  );
+
+function decodeSequence(bytes) {
+  const { context, lists } = tl.decodeSequenceExample(bytes);
+  return [
+    Object.entries(context).map(([name, t]) => [name, t.dtype, valuesOf(t)]),
+    Object.entries(lists).map(([name, steps]) => [name, steps[0].dtype, steps.map(valuesOf)]),
+  ];
+}
+
+module.exports = {
+  COMPRESSIONS,
+  ROWS,
+  SEQUENCE,
+  SEQUENCE_PATH,
+  decodeSequence,
+  encodeRow,
+  encodeSequence,
+  fixturePath,
+  readRows,
+  sequenceOf,
+};

@@ -16,7 +16,8 @@ void bind_empty_bytes(Call& call) {
 }
 
 void bind_decode_file_elements(Call& call) {
-  call.give(decode_file_elements(call.arg(0, "bytes").target(), read_element_format(call.arg(1, "the format"))));
+  call.give(
+      decode_file_elements(call.arg(0, "bytes").target(), read_element_format(call.arg(1, "the format"))));
 }
 
 void bind_encode_file_elements(Call& call) {
@@ -30,7 +31,8 @@ void bind_prepare_file_elements(Call& call) {
 void bind_next_file_piece(Call& call) {
   // Wide enough that a transposed view is still read in whole cache lines.
   constexpr int64_t kPieceBytes = 1 << 21;
-  call.give_array(next_file_piece(call.arg(0, "the value").tensor(), call.arg(1, "position").integer(), kPieceBytes));
+  call.give_array(
+      next_file_piece(call.arg(0, "the value").tensor(), call.arg(1, "position").integer(), kPieceBytes));
 }
 
 // Gives nothing for bytes that are not UTF-8.

@@ -58,7 +58,8 @@ void give_part(Call& call, const FeatureMap& map, ExamplePart part, const Value&
   result["values"].give_list(names.size());
   for (size_t i = 0; i < names.size(); ++i) {
     about_entry(part, names[i], [&] {
-      const std::vector<Tensor> tensors = map.read(names[i], specs.empty() ? std::nullopt : read_spec(specs[i]));
+      const std::vector<Tensor> tensors =
+          map.read(names[i], specs.empty() ? std::nullopt : read_spec(specs[i]));
       if (part == ExamplePart::Lists) call.give_list(tensors.size());
       for (const Tensor& t : tensors) call.give(t);
     });
@@ -66,12 +67,11 @@ void give_part(Call& call, const FeatureMap& map, ExamplePart part, const Value&
 }
 
 void bind_decode_example(Call& call) {
-  // A tensor takes a hundred times the bytes of an empty feature.
-  constexpr size_t kMostNames = 100'000;
+  // A tensor takes a hundred times the bytes of an empty step.
   constexpr int64_t kMostSteps = 1'000'000;
   const std::vector<Value> wanted = call.arg(1, "parts").list();
-  const ExampleContents contents = read_example(as_text(bytes_argument(call)), wanted.size() > 1,
-                                                wanted[0].is_given() ? SIZE_MAX : kMostNames);
+  const ExampleContents contents =
+      read_example(as_text(bytes_argument(call)), wanted.size() > 1, wanted[0].is_given());
   if (!contents.foreign_cause.empty()) return call.give_string(contents.foreign_cause);
   if (contents.parts.back().steps() > kMostSteps)
     fail(ErrorCode::Limit, "its lists have more than the limit of {} steps", kMostSteps);

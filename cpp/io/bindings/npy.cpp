@@ -19,7 +19,8 @@ void bind_parse_header(Call& call) {
 // With a second argument, the elements are only prepared.
 void bind_encode(Call& call) {
   const Tensor t = call.arg(0, "the value").tensor();
-  const FileElements stored = call.arg(1, "later").is_given() ? prepare_file_elements(t) : encode_file_elements(t);
+  const FileElements stored =
+      call.arg(1, "later").is_given() ? prepare_file_elements(t) : encode_file_elements(t);
   const Record result = call.give_record();
   result["header"].give_array(byte_tensor(npy_header(stored.format)));
   result["elements"].give(stored.bytes);

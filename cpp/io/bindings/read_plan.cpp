@@ -39,10 +39,10 @@ void bind_plan_read(Call& call) {
 
 void bind_gather_bytes(Call& call) {
   const Value pattern = call.arg(2, "the pattern");
-  kernels::gather_bytes(
-      call.arg(3, "the result").target().bytes(),
-      {pattern["start"].integer(), pattern["run"].integer(), pattern["counts"].dims(), pattern["steps"].dims()},
-      bytes_argument(call), call.arg(1, "position").integer());
+  kernels::gather_bytes(call.arg(3, "the result").target().bytes(),
+                        {pattern["start"].integer(), pattern["run"].integer(), pattern["counts"].dims(),
+                         pattern["steps"].dims()},
+                        bytes_argument(call), call.arg(1, "position").integer());
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ void copy_run(std::byte* to, const std::byte* from, size_t bytes) {
 }
 
 // `start` counts from the chunk's first byte.
-void gather(std::byte* to, const BytePattern& pattern, int level, int64_t start, std::span<const std::byte> chunk) {
+void gather(std::byte* to, const BytePattern& pattern, int level, int64_t start,
+            std::span<const std::byte> chunk) {
   const int64_t length = std::ssize(chunk);
   if (level == pattern.counts.rank()) {
     const int64_t first = std::max<int64_t>(start, 0);
@@ -50,7 +51,8 @@ int64_t BytePattern::reach(int level) const {
   return level == counts.rank() ? run : (counts[level] - 1) * steps[level] + reach(level + 1);
 }
 
-void gather_bytes(std::byte* to, const BytePattern& pattern, std::span<const std::byte> chunk, int64_t position) {
+void gather_bytes(std::byte* to, const BytePattern& pattern, std::span<const std::byte> chunk,
+                  int64_t position) {
   gather(to, pattern, 0, pattern.start - position, chunk);
 }
 

@@ -15,12 +15,15 @@ struct BytePattern {
   Dims counts = {};
   Dims steps = {};
 
-  // Of the loops from `level` inwards: the bytes that they pick, and the distance from their first to their end.
+  // Of the loops from `level` inwards: the bytes that they pick, and the distance from their first to their
+  // end.
   int64_t size(int level = 0) const;
   int64_t reach(int level) const;
 };
 
-// `to` has room for all that the pattern picks. This fills in what lies in `chunk`, which starts at `position`.
-void gather_bytes(std::byte* to, const BytePattern& pattern, std::span<const std::byte> chunk, int64_t position);
+// `to` has room for all that the pattern picks. This fills in what lies in `chunk`, which starts at
+// `position`.
+void gather_bytes(std::byte* to, const BytePattern& pattern, std::span<const std::byte> chunk,
+                  int64_t position);
 
 }  // namespace tensorlane::kernels

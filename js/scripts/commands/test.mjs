@@ -7,7 +7,7 @@ import { join, relative, resolve } from 'node:path';
 import { findBrowsers, installBrowsers } from '../lib/browsers.mjs';
 import { build } from '../lib/build.mjs';
 import { buildTargets, nativeTree } from '../lib/cmake.mjs';
-import { packageBin } from '../lib/packages.mjs';
+import { installPackages, packageBin } from '../lib/packages.mjs';
 import { inRoot, root, userFolder } from '../lib/paths.mjs';
 import { CommandError, progress, statusOf } from '../lib/process.mjs';
 import { oraclePython, otherRuntime } from '../lib/toolchain.mjs';
@@ -15,6 +15,7 @@ import { oraclePython, otherRuntime } from '../lib/toolchain.mjs';
 /** @typedef {{ passed: number, failed: number }} Tally */
 
 const BROWSER_TESTS = 'tests/browser';
+const WORKERD_TESTS = 'tests/package/workerd';
 
 /**
  * Runs a test runner and reads its report. One that fails without naming a test counts as one failure.
@@ -93,6 +94,7 @@ async function testPackage(args) {
   const needsTypes = ['tests/package', 'tests/promises'].some((folder) => mayRun(folder, args));
   await build(needsTypes ? { declarations: true } : {});
   const browsers = await prepareBrowsers(args);
+  if (mayRun(WORKERD_TESTS, args)) await installPackages(inRoot(WORKERD_TESTS));
   const env = {
     ...process.env,
     ...browsers.env,

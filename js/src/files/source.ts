@@ -73,7 +73,8 @@ function sourceOver(op: string, size: number, newReader: () => RangeReader): Sou
 }
 
 const isBlob = (value: unknown): value is Blob => can(value, 'arrayBuffer') && can(value, 'slice');
-const isFileHandle = (value: unknown): value is FileHandleLike | FsFileLike => can(value, 'read') && can(value, 'stat');
+const isFileHandle = (value: unknown): value is FileHandleLike | FsFileLike =>
+  can(value, 'read') && can(value, 'stat');
 
 export const isFile = (value: unknown): value is FileSource =>
   isBytes(value) || isBlob(value) || isFileHandle(value);

@@ -2,7 +2,14 @@ import { TensorError } from '../runtime/errors.js';
 import type { Tensor } from '../runtime/handle.js';
 import { readOptions } from './options.js';
 import { quoted, refuseArgument } from '../files/refusals.js';
-import { type ArrayInfo, type ArrayOptions, type ArraySelection, infoOf, planRead, selectionKeys } from './arrays.js';
+import {
+  type ArrayInfo,
+  type ArrayOptions,
+  type ArraySelection,
+  infoOf,
+  planRead,
+  selectionKeys,
+} from './arrays.js';
 import { type ArrayInFile, readFileElements } from './file-elements.js';
 import { readKeys, type ReadOptions } from '../files/watcher.js';
 

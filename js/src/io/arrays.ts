@@ -64,7 +64,13 @@ export interface ReadPlan {
   fields?: string[];
 }
 
-const crossing = ({ start, stop, field, complex, dtype }: ArraySelection): ArraySelection => ({ start, stop, field, complex, dtype });
+const crossing = ({ start, stop, field, complex, dtype }: ArraySelection): ArraySelection => ({
+  start,
+  stop,
+  field,
+  complex,
+  dtype,
+});
 
 /** @internal */
 export function planRead(

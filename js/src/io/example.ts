@@ -52,5 +52,8 @@ export function decodeExample(bytes: Bytes, spec?: ExampleSpec): Freeable {
   const op = 'decodeExample';
   const specs = spec == null ? undefined : readSpec(op, wording, spec);
   const [features] = decodeParts<[Tensor]>(op, 'a tf.train.Example', bytes, [specs]);
-  return withEntries(defineDisposal({}, () => features.values.forEach((t) => t.dispose())), features);
+  return withEntries(
+    defineDisposal({}, () => features.values.forEach((t) => t.dispose())),
+    features,
+  );
 }

@@ -41,7 +41,10 @@ export function entriesToEncode<Value>(
   const specs = readSpec(op, wording, spec ?? {});
   for (const name of specs.keys()) {
     if (!values.has(name))
-      throw new TensorError('invalid-argument', `${about(op, wording, name)}: it is in the spec, but has no value`);
+      throw new TensorError(
+        'invalid-argument',
+        `${about(op, wording, name)}: it is in the spec, but has no value`,
+      );
   }
   return Array.from(values, ([name, value]) => ({
     name,
@@ -73,7 +76,12 @@ export function withEntries<T extends object>(
   for (const [i, name] of names.entries()) {
     // Removed and defined, not assigned, so that 'dispose' and '__proto__' are names like any other.
     Reflect.deleteProperty(record, name);
-    Object.defineProperty(record, name, { value: values[i], enumerable: true, writable: true, configurable: true });
+    Object.defineProperty(record, name, {
+      value: values[i],
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
   }
   return record;
 }

@@ -92,4 +92,3 @@ export function featureTensor(op: string, value: FeatureValue, spec: FeatureSpec
   }
   return tensorOf(op, value, dtypeFor(value, spec));
 }
-

@@ -2,7 +2,14 @@
 
 import { callAs } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
-import { type ArrayInfo, type ArraySelection, infoOf, planRead, selectionKeys, type StoredArray } from './arrays.js';
+import {
+  type ArrayInfo,
+  type ArraySelection,
+  infoOf,
+  planRead,
+  selectionKeys,
+  type StoredArray,
+} from './arrays.js';
 import { type Bytes, bytesOf, newBytes } from '../files/bytes.js';
 import { readOptions } from './options.js';
 import { locateHeader } from './header.js';

@@ -50,7 +50,14 @@ const clutter = /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
  */
 export async function openNpz(file: FileSource, options?: OpenNpzOptions): Promise<TensorArchive> {
   const op = 'openNpz';
-  const given = readOptions(op, options, [...readKeys, 'maxHeaderBytes', 'maxInflatedBytes', 'maxEntries', 'complex', 'dtype']);
+  const given = readOptions(op, options, [
+    ...readKeys,
+    'maxHeaderBytes',
+    'maxInflatedBytes',
+    'maxEntries',
+    'complex',
+    'dtype',
+  ]);
   const watcher = new Watcher({ signal: given.signal });
   watcher.check();
   const archive = await openSource(op, file);
@@ -136,6 +143,9 @@ export function streamNpz<Keys extends object>(
   const given = readOptions(op, options, [...readKeys, 'compress']);
   return streamFile(op, given, () => {
     const members = Array.from(membersOf(op, tensors, prepareNpy), ([name, npy]) => ({ name, ...npy }));
-    return { held: members.map(({ elements }) => elements), steps: stepsOfZip(op, members, given.compress ?? false) };
+    return {
+      held: members.map(({ elements }) => elements),
+      steps: stepsOfZip(op, members, given.compress ?? false),
+    };
   });
 }

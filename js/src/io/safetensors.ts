@@ -179,7 +179,11 @@ function layOut(op: string, tensors: Named<Tensor, object>, metadata: Named<stri
       `${JSON.stringify(name)}:{"dtype":"${dtype}","shape":[${t.shape.join()}],"data_offsets":[${start},${end}]}`,
     );
 
-  return { header: callAs<Uint8Array>(op, 'safetensorsHeader', `{${fields.join()}}`), items: inOrder, dataBytes };
+  return {
+    header: callAs<Uint8Array>(op, 'safetensorsHeader', `{${fields.join()}}`),
+    items: inOrder,
+    dataBytes,
+  };
 }
 
 /**

@@ -39,7 +39,8 @@ const listWording = { entry: 'list', values: 'lists', spec: 'spec.lists' };
 
 function checkParts(op: string, name: string, parts: object): void {
   for (const [key] of namedEntries(op, name, parts)) {
-    if (key !== 'context' && key !== 'lists') refuseArgument(op, `each key of ${name}`, "'context' or 'lists'", key);
+    if (key !== 'context' && key !== 'lists')
+      refuseArgument(op, `each key of ${name}`, "'context' or 'lists'", key);
   }
   if (Symbol.iterator in parts) refuseArgument(op, name, '{ context, lists }', parts);
 }
@@ -69,9 +70,13 @@ export function encodeSequenceExample<ContextKeys extends object, ListKeys exten
   checkParts(op, 'spec', spec ?? {});
   return scope(() =>
     callAs(op, 'encodeExample', [
-      entriesToEncode<FeatureValue>(op, contextWording, example.context ?? {}, spec?.context, (...feature) => [
-        featureTensor(...feature),
-      ]),
+      entriesToEncode<FeatureValue>(
+        op,
+        contextWording,
+        example.context ?? {},
+        spec?.context,
+        (...feature) => [featureTensor(...feature)],
+      ),
       entriesToEncode<FeatureListValue>(op, listWording, example.lists ?? {}, spec?.lists, stepsOf),
     ]),
   );

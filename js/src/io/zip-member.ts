@@ -49,7 +49,12 @@ async function findData(op: string, archive: Source, entry: ZipEntry): Promise<n
 }
 
 /** What it skips comes as empty chunks, so that the reader can still be aborted. */
-async function* readOn(pass: Pass, start: number, end: number, pause?: () => void): AsyncGenerator<Uint8Array> {
+async function* readOn(
+  pass: Pass,
+  start: number,
+  end: number,
+  pause?: () => void,
+): AsyncGenerator<Uint8Array> {
   for (;;) {
     const { chunk, at } = pass;
     if (chunk.length > 0) yield chunk.subarray(Math.max(0, start - at), end - at);
@@ -94,7 +99,10 @@ export async function openMember(op: string, reading: ZipReading, entry: ZipEntr
   }
 
   return {
-    head: { size, chunks: (start, end) => readOn(passOver(unpack(end === size, Math.max(end, 512))), start, end) },
+    head: {
+      size,
+      chunks: (start, end) => readOn(passOver(unpack(end === size, Math.max(end, 512))), start, end),
+    },
     body: (headerBytes) => ({
       size,
       isSequential: isDeflated,

@@ -52,7 +52,9 @@ interface Member {
 /** The fields that a member's header and its entry in the directory share, and the extra field that ends both. */
 function describe(member: Member, sums: Sums, wideValues: number[]): [Field[], Uint8Array] {
   const { name, isZip64 } = member;
-  const extra = isZip64 ? packed([2, zip64FieldId], [2, 8 * wideValues.length], ...wideValues.map(wide)) : packed();
+  const extra = isZip64
+    ? packed([2, zip64FieldId], [2, 8 * wideValues.length], ...wideValues.map(wide))
+    : packed();
   const fields: Field[] = [
     [2, isZip64 ? versionWithZip64 : versionWithDeflate],
     [2, member.flags],
@@ -77,7 +79,11 @@ function directoryEntry(member: Member, sums: Sums): Uint8Array[] {
   const [fields, extra] = describe(member, sums, [sums.size, sums.packedSize, member.start]);
   const start: Field = [4, member.isZip64 ? overflow32 : member.start];
   // The zeros stand for no comment, the first disk and no attributes.
-  return [packed([4, Signature.central], fields[0], ...fields, [2, 0], [4, 0], [4, 0], start), member.name, extra];
+  return [
+    packed([4, Signature.central], fields[0], ...fields, [2, 0], [4, 0], [4, 0], start),
+    member.name,
+    extra,
+  ];
 }
 
 const lengthOf = (parts: Uint8Array[]): number => parts.reduce((sum, part) => sum + part.length, 0);
@@ -157,7 +163,13 @@ export function* stepsOfZip(
   let start = 0;
   for (const { name, size, steps } of members) {
     const isZip64 = Math.max(size, start) >= leastZip64Bytes;
-    const member = { name, flags: utf8NameFlag | sizesFollowFlag, method: methodFor(compress), start, isZip64 };
+    const member = {
+      name,
+      flags: utf8NameFlag | sizesFollowFlag,
+      method: methodFor(compress),
+      start,
+      isZip64,
+    };
     const head = header(member, { crc: 0, packedSize: 0, size: 0 });
     yield* head;
     const sums = { crc: 0, packedSize: 0, size };

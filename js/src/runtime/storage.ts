@@ -25,7 +25,8 @@ function releasePinned(_op: string, { address, byteLength }: PinnedBlock): void 
 const onUnreachablePin = (block: PinnedBlock): void => protectCleanup(releasePinned, block);
 
 let pinRegistry: FinalizationRegistry<PinnedBlock> | undefined;
-const unreachablePins = (): FinalizationRegistry<PinnedBlock> => (pinRegistry ??= new FinalizationRegistry(onUnreachablePin));
+const unreachablePins = (): FinalizationRegistry<PinnedBlock> =>
+  (pinRegistry ??= new FinalizationRegistry(onUnreachablePin));
 
 /** The error for a heap that stayed full after everything that could spill had spilled. */
 export function outOfMemory(op: string, cause: string): TensorError {

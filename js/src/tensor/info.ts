@@ -193,7 +193,9 @@ export class TensorInfo<D extends DType = DType> {
     }
     // onnxruntime-web gives -1 as an unsigned number.
     const extents = shape.map((extent: unknown) =>
-      typeof extent === 'string' || (typeof extent === 'number' && (extent < 0 || extent === 2 ** 32 - 1)) ? null : extent,
+      typeof extent === 'string' || (typeof extent === 'number' && (extent < 0 || extent === 2 ** 32 - 1))
+        ? null
+        : extent,
     );
     const info = infoFrom(callAs('TensorInfo.fromOnnx', 'describe', undefined, { dtype, shape: extents }));
     if (shape.length === 0) portsOfAnyRank.add(info);

@@ -6,7 +6,8 @@ const { perform, publicCalls } = require('./public-calls.js');
 const calls = publicCalls(tl, 5);
 
 test('the list has every function and method', () => {
-  const asynchronous = 'openNpy openNpz openSafetensors readPixels readTFRecords writeTFRecords setThreads';
+  const asynchronous =
+    'openNpy openNpz openSafetensors readPixels readTFRecords writeTFRecords streamNpy streamNpz streamSafetensors setThreads';
   const withoutData = 'Tensor TensorError TensorInfo presets configure memory release scope constructor';
   const ofTheHandle = 'dispose isDisposed keep dtype shape ndim size itemSize byteSize strides byteStrides';
   const ofSound = 'openWav streams';

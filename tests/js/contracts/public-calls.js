@@ -194,6 +194,8 @@ function publicCalls(tl, side) {
     ['writeNpy', () => [tl.scope(() => floats().T)]],
     ['readNpy', () => [bytesOf(tl.writeNpy)]],
     ...each('writeNpz writeSafetensors encodeExample', record),
+    ['encodeSequenceExample', () => [{ lists: { t: floats() } }]],
+    ['decodeSequenceExample', () => [bytesOf((t) => tl.encodeSequenceExample({ lists: { t } }))]],
     ['decodeExample', () => [bytesOf((t) => tl.encodeExample({ t })), { t: { dtype: 'float32', shape } }]],
   ];
 }

@@ -22,6 +22,7 @@ const LISTED = {
   linearSumAssignment: /./,
   rfft: /pairs/,
   encodeExample: /./,
+  encodeSequenceExample: /./,
 };
 
 /** Filling the heap a thousand times would otherwise start several thousand collections, by the ballast of pins. */

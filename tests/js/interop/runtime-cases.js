@@ -30,6 +30,8 @@ function message(...fields) {
   return writer.finish();
 }
 
+const modelOf = (graph) => message([1, 10], [7, message([2, 'graph'], ...graph)], [8, message([2, 21])]);
+
 /**
  * An ONNX model with an input named after each dtype. The output `<dtype>.wide` holds its values in a plain wide
  * type, which shows how the runtime read them, and `<dtype>.back` holds those in the first dtype again.
@@ -51,7 +53,28 @@ function castingModel() {
       ...(dtype.endsWith('int4') ? [] : [port(12, `${dtype}.back`, type)]),
     ];
   });
-  return message([1, 10], [7, message([2, 'casts'], ...graph)], [8, message([2, 21])]);
+  return modelOf(graph);
+}
+
+/** A model that passes on a float32 input for each shape. An extent is a number, a name or null; a shape may be absent. */
+function passingModel(shapes) {
+  const extent = (value) => [
+    1,
+    value === null ? message() : message([typeof value === 'string' ? 2 : 1, value]),
+  ];
+  const port = (field, name, shape) => [
+    field,
+    message(
+      [1, name],
+      [2, message([1, message([1, 1], ...(shape ? [[2, message(...shape.map(extent))]] : []))])],
+    ),
+  ];
+  const graph = shapes.flatMap((shape, i) => [
+    port(11, `x${i}`, shape),
+    [1, message([1, `x${i}`], [2, `y${i}`], [4, 'Identity'])],
+    port(12, `y${i}`, shape),
+  ]);
+  return modelOf(graph);
 }
 
 /** Runs castingModel() on each dtype's values as [2, 3]. Gives what the runtime saw, and what came back. */
@@ -115,6 +138,7 @@ module.exports = {
   castingModel,
   message,
   ONNX_DTYPES,
+  passingModel,
   TFJS_CASES,
   THROUGH_ONNX,
   THROUGH_TFJS,

@@ -21,6 +21,25 @@ describe('ONNX Runtime', () => {
     expect(results).toEqual(cases.THROUGH_ONNX);
   });
 
+  test("a real session's ports take what the session takes", async () => {
+    const shapes = [['batch', 3], [null, 3], [2, 3], undefined];
+    const session = await ort.InferenceSession.create(cases.passingModel(shapes));
+    const feeds = (t) => Object.fromEntries(session.inputNames.map((name) => [name, toOnnx(t, ort)]));
+    const outputs = await session.run(feeds(oneToSix()));
+    for (const ports of [session.inputMetadata, session.outputMetadata]) {
+      const infos = ports.map((port) => tl.TensorInfo.fromOnnx(port));
+      expect(infos.map(({ shape }) => shape)).toEqual([[null, 3], [null, 3], [2, 3], []]);
+      for (const [i, info] of infos.entries()) {
+        info.check(fromOnnx(outputs[`y${i}`]));
+        expectRefusal(() => info.check(oneToSix().astype('int32')), 'dtype', 'int32');
+        if (shapes[i]) expectRefusal(() => info.check(oneToSix().T), 'shape', '[3, 2]');
+        else for (const t of [oneToSix().T, tensor(1)]) info.check(t);
+      }
+    }
+    await expect(session.run(feeds(oneToSix().T))).rejects.toThrow(/invalid dimensions/);
+    await session.release();
+  });
+
   test('gets a view in row-major order', () => {
     const { data, dims } = toOnnx(oneToSix().T.flip(0), ort);
     expect([dims, [...data]]).toEqual([
@@ -99,6 +118,21 @@ describe('TensorFlow.js', () => {
     const t = fromTfjs(tf.tensor(Uint8Array.of(1, 200), [2], 'int32'));
     expect(t.toTypedArray()).toEqual(Int32Array.of(1, 200));
     expect(fromTfjs(tf.greater(tf.tensor([1, 3]), 2)).toArray()).toEqual([false, true]);
+  });
+
+  test('a bool that arithmetic has made 2 is true', () => {
+    const mask = tf.tensor([true, false]);
+    const sum = tf.add(mask, mask);
+    expect([[...sum.dataSync()], fromTfjs(sum).toArray()]).toEqual([
+      [2, 0],
+      [true, false],
+    ]);
+  });
+
+  test('strings keep a byte order mark, and bytes that are not text', () => {
+    expect(fromTfjs(tf.tensor(['\uFEFFa', 'b'])).toArray()).toEqual(['\uFEFFa', 'b']);
+    const bytes = [Uint8Array.of(0xff, 0, 0xfe)];
+    expect(fromTfjs(tf.tensor(bytes, [1], 'string')).toByteArrays()).toEqual(bytes);
   });
 
   test('keeps its values when ours change, and gains only the one tensor', () => {

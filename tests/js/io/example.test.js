@@ -1,13 +1,17 @@
 const tl = require('tensorlane');
 const { Random } = require('../../reference/random.js');
-const { IMPOSTORS, bitsOf, hex, randomArray, refusal, tfrecordFile, toHex } = require('./helpers.js');
+const {
+  IMPOSTORS,
+  bitsOf,
+  entry,
+  field,
+  hex,
+  randomArray,
+  refusal,
+  tfrecordFile,
+  toHex,
+} = require('./helpers.js');
 
-/** A field with a length below 128, in hex. */
-function field(number, ...contents) {
-  const content = hex(contents.join(''));
-  return toHex([(number << 3) | 2, content.length, ...content]);
-}
-const entry = (name, feature) => field(1, field(1, toHex(Buffer.from(name))), field(2, feature));
 const exampleOf = (feature) => hex(field(1, entry('x', feature)));
 const valuesOf = (example) => Object.entries(example).map(([name, t]) => [name, t.dtype, t.toArray()]);
 

@@ -17,6 +17,13 @@ const IMPOSTORS = [
 const hex = (text) => Buffer.from(text.replaceAll(' ', ''), 'hex');
 const toHex = (bytes) => Buffer.from(bytes).toString('hex');
 
+/** A protobuf field with a length below 128, in hex. */
+function field(number, ...contents) {
+  const content = hex(contents.join(''));
+  return toHex([(number << 3) | 2, content.length, ...content]);
+}
+const entry = (name, feature) => field(1, field(1, toHex(Buffer.from(name))), field(2, feature));
+
 /** Matches a TensorError, for `toThrow`. */
 const refusal = (code, message) =>
   expect.objectContaining({ name: 'TensorError', code, message: expect.stringMatching(message) });
@@ -89,6 +96,8 @@ module.exports = {
   NUMPY_DTYPES,
   bitsOf,
   collect,
+  entry,
+  field,
   hex,
   npyWith,
   randomArray,

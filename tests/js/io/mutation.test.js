@@ -1,7 +1,7 @@
 // Seeded damage to sound files. A parser may give tensors or a TensorError, and nothing else.
 const tl = require('tensorlane');
 const { Random } = require('../../reference/random.js');
-const { bitsOf, collect, hex, tfrecordFile, toHex } = require('./helpers.js');
+const { bitsOf, collect, hex, npyWith, tfrecordFile, toHex } = require('./helpers.js');
 
 const ROUNDS = Number(process.env.TENSORLANE_MUTATIONS ?? 500);
 const TOKENS = [
@@ -95,6 +95,23 @@ const PARSERS = [
     name: '.npy of strings',
     write: () => tl.writeNpy(words()),
     read: async (file) => [consume(await (await tl.openNpy(file)).read())],
+  },
+  {
+    name: '.npy of records',
+    write: () =>
+      npyWith(
+        "{'descr': [('a', '>i2', (2,)), ('', '|V2'), ('b', [('c', '<c8'), ('d', '<U1')], (2,))], 'fortran_order': True, 'shape': (3, 2)}",
+        Buffer.alloc(180),
+      ),
+    read: (file) => [consume(tl.readNpy(file, { field: ['b', 'c'], complex: 'pairs', start: 1 }))],
+  },
+  {
+    name: 'SequenceExample',
+    write: () => tl.encodeSequenceExample({ context: { a: words() }, lists: { b: numbers(), c: words() } }),
+    read(file) {
+      const { context, lists } = tl.decodeSequenceExample(file);
+      return [...Object.values(context), ...Object.values(lists).flat()].map(consume);
+    },
   },
   ...[false, true].map((compress) => ({
     name: `.npz, compressed: ${compress}`,

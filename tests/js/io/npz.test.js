@@ -73,7 +73,8 @@ describe.each([false, true])('compressed: %s', (compress) => {
     expect(archive.names).toEqual(['bool', 'float32', 'labels', ...foreign]);
     for (const name of foreign) {
       const error = refusal('dtype', `member '${name}': .*${name}`);
-      expect(() => archive.info(name)).toThrow(error);
+      if (name === 'structured') expect(archive.info(name).fields).toEqual(['é中', 'b']);
+      else expect(() => archive.info(name)).toThrow(error);
       await expect(archive.read(name)).rejects.toThrow(error);
     }
     for (const [name, array] of members) {
@@ -236,4 +237,10 @@ test('names that would not survive, and names that are not there, are refused', 
   await expect(archive.read('toString')).rejects.toThrow(
     refusal('invalid-argument', /\('a'\), got 'toString'/),
   );
+});
+
+test.each([1, 512, 65_000])('%i zeros may follow an archive, as in Python', async (count) => {
+  const file = Buffer.concat([tl.writeNpz({ a: tl.tensor([1, 2]) }), Buffer.alloc(count)]);
+  expect((await files.loadz(file))[0]).toBe(1);
+  expect((await (await tl.openNpz(file)).read('a')).toArray()).toEqual([1, 2]);
 });

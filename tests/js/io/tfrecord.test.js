@@ -301,3 +301,19 @@ test("a source's own error passes through, after the records before it", async (
     refusal('invalid-argument', /each record must be bytes/),
   );
 });
+
+test.each(['gzip', 'zlib'])(
+  'zeros may follow %s data, and gzip may go on after them',
+  async (compression) => {
+    const padded = Buffer.concat([
+      await tfrecordFile([Buffer.of(7)], { compression }),
+      Buffer.alloc(300_000),
+    ]);
+    const members = compression === 'gzip' ? 2 : 1;
+    const records = await collect(tl.readTFRecords(Array(members).fill(padded), { compression }));
+    expect(records).toEqual(Array(members).fill(Uint8Array.of(7)));
+    await expect(collect(tl.readTFRecords([padded, Buffer.from('more')], { compression }))).rejects.toThrow(
+      /damaged/,
+    );
+  },
+);

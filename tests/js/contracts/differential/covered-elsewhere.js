@@ -38,6 +38,8 @@ const FILES = {
   'js/io/npy.test.js': 'readNpy openNpy writeNpy',
   'js/io/npz.test.js': 'openNpz writeNpz',
   'js/io/safetensors.test.js': 'openSafetensors writeSafetensors',
+  'js/io/write-streams.test.js': 'streamNpy streamNpz streamSafetensors',
+  'js/io/sequence-example.test.js': 'encodeSequenceExample decodeSequenceExample',
   'js/io/example.test.js': 'encodeExample decodeExample',
   'js/io/tfrecord.test.js': 'readTFRecords writeTFRecords',
 };
