@@ -173,7 +173,7 @@ std::vector<Tensor> FeatureMap::read(std::string_view name, const std::optional<
   std::vector<Tensor> tensors;
   for (size_t step = 0; step < (is_list ? features.size() : 1); ++step) {
     about_step(part_, step, [&] {
-      const Tensor values = values_of({&features[step], is_list ? 1 : features.size()}, kind);
+      const Tensor values = values_of({features.data() + step, is_list ? 1 : features.size()}, kind);
       tensors.push_back(spec ? restore_feature(values, *spec) : values);
     });
   }

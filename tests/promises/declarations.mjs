@@ -8,8 +8,8 @@ import { join, resolve } from 'node:path';
 import ts from 'typescript';
 
 const OPTIONS = { lib: ['lib.es2022.d.ts', 'lib.esnext.disposable.d.ts'], types: [], strict: true };
-/** No call gives one of these, so their read-only members may widen as options may. */
-const ONLY_TAKEN = /^(PackedPixels|YuvPixels|YuvPlane)\./;
+/** No call gives one of these, so their members may widen as options may. */
+const ONLY_TAKEN = /^(OnnxRuntime|PackedPixels|YuvPixels|YuvPlane)\./;
 const printer = ts.createPrinter({ removeComments: true });
 
 const print = (node) =>
@@ -85,7 +85,7 @@ function asType(text) {
 
 /** Source that compiles beside today's declaration only if that is as wide as the released one. */
 function proofOf(released, nodes, id, isOnlyTaken) {
-  const typeOf = (text) => asType(isOnlyTaken ? text.replace(/^readonly /, '') : text);
+  const typeOf = (text) => asType(isOnlyTaken ? text.replace(/^(?:readonly )?(\w+)\??:/, '$1?:') : text);
   const before = typeOf(released);
   const today = nodes.map((node) => typeOf(print(node)));
   const side = before?.given ? 'given' : 'accepted';

@@ -1,9 +1,9 @@
 import { TensorError } from '../runtime/errors.js';
+import type { TensorInfo } from '../tensor/info.js';
 import type { Tensor } from '../runtime/handle.js';
 import { readOptions } from './options.js';
 import { quoted, refuseArgument } from '../files/refusals.js';
 import {
-  type ArrayInfo,
   type ArrayOptions,
   type ArraySelection,
   infoOf,
@@ -20,7 +20,7 @@ export interface TensorArchive {
   /** The notes in a safetensors file. A .npz file has none. */
   readonly metadata: Readonly<Record<string, string>>;
   /** The dtype and shape that `read` would give. For a member that cannot be read, it throws the reason. */
-  info(name: string, options?: ArraySelection): ArrayInfo;
+  info(name: string, options?: ArraySelection): TensorInfo;
   /** Reads one member, or part of it, into a new row-major tensor. The options default to those of the opening call. */
   read(name: string, options?: ArraySelection & ReadOptions): Promise<Tensor>;
 }

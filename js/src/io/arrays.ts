@@ -1,7 +1,7 @@
 // An array in a file, and the part of it that a caller wants. The rules are in cpp/io/read_plan.h.
 
 import type { DType } from '../runtime/dtypes.js';
-import { TensorInfo } from '../tensor/info.js';
+import { infoWithFields, TensorInfo } from '../tensor/info.js';
 import { callAs } from './call.js';
 
 /** How to read items that no dtype of ours matches. */
@@ -22,37 +22,21 @@ export interface ArraySelection extends ArrayOptions {
   field?: string | readonly string[] | undefined;
 }
 
-/** The dtype and shape of an array in a file. A structured one is described as uint8, with a record's bytes as its last axis. */
-export type ArrayInfo = TensorInfo & {
-  /** The names of the fields, if it is structured. */
-  readonly fields?: readonly string[];
-};
-
-/** @internal */
 export const selectionKeys = ['start', 'stop', 'field', 'complex', 'dtype'] as const;
 
-/**
- * A C++ ElementFormat. It has more fields, which only C++ reads.
- * @internal
- */
+/** A C++ ElementFormat. It has more fields, which only C++ reads. */
 export interface ElementFormat {
   dtype: DType;
   shape: number[];
 }
 
-/**
- * A C++ StoredArray.
- * @internal
- */
+/** A C++ StoredArray. */
 export interface StoredArray {
   format: ElementFormat;
   descr?: string;
 }
 
-/**
- * A C++ ReadPlan: read `count` spans, and gather `byteLength` bytes from them by the pattern, if there is one.
- * @internal
- */
+/** A C++ ReadPlan: read `count` spans, and gather `byteLength` bytes from them by the pattern, if there is one. */
 export interface ReadPlan {
   format: ElementFormat;
   byteLength: number;
@@ -72,7 +56,6 @@ const crossing = ({ start, stop, field, complex, dtype }: ArraySelection): Array
   dtype,
 });
 
-/** @internal */
 export function planRead(
   op: string,
   stored: StoredArray,
@@ -87,6 +70,5 @@ export function planRead(
   return callAs(op, 'planRead', stored, crossing(selection), crossing(defaults), isForInfo);
 }
 
-/** @internal */
-export const infoOf = ({ format: { dtype, shape }, fields }: ReadPlan): ArrayInfo =>
-  new TensorInfo({ dtype, shape }, fields && { fields });
+export const infoOf = ({ format: { dtype, shape }, fields }: ReadPlan): TensorInfo =>
+  fields ? infoWithFields({ dtype, shape }, fields) : new TensorInfo({ dtype, shape });

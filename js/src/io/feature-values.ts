@@ -69,7 +69,6 @@ function dtypeFor(value: unknown, spec: FeatureSpec | undefined): DType | undefi
   return tagOf(value) === 'Float32Array' ? 'float32' : 'float64';
 }
 
-/** @internal */
 export function featureTensor(op: string, value: FeatureValue, spec: FeatureSpec | undefined): Tensor {
   if (internals.isTensor(value)) return (internals.cell(value, op), value);
   checkWalkable(op, value);

@@ -1,5 +1,5 @@
 export type { EntryOptions, TensorArchive } from './archive.js';
-export type { ArrayInfo, ArrayOptions, ArraySelection } from './arrays.js';
+export type { ArrayOptions, ArraySelection } from './arrays.js';
 export type { Named } from './named.js';
 export * from './example.js';
 export type { ExampleSpec, FeatureSpec, FeatureValue } from './feature-values.js';

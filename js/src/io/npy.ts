@@ -1,9 +1,9 @@
 // NumPy's .npy. The format's rules are in cpp/io/npy.h.
 
 import { callAs } from './call.js';
+import type { TensorInfo } from '../tensor/info.js';
 import type { Tensor } from '../runtime/handle.js';
 import {
-  type ArrayInfo,
   type ArraySelection,
   infoOf,
   planRead,
@@ -32,7 +32,7 @@ export interface NpyOptions extends ArraySelection {
 /** An open .npy file. */
 export interface NpyFile {
   /** The dtype and shape that `read` gives. If `read` would need `complex` or `dtype`, it throws that reason. */
-  readonly info: ArrayInfo;
+  readonly info: TensorInfo;
   /** Reads the elements, or part of them, into a new row-major tensor. The options default to those of `openNpy`. */
   read(options?: ArraySelection & ReadOptions): Promise<Tensor>;
 }
@@ -123,7 +123,7 @@ export async function openNpy(file: FileSource, options?: NpyOptions & ReadOptio
   defaults.signal?.throwIfAborted();
   const planFor = (selection: ArraySelection, isForInfo?: boolean) =>
     planRead(op, array.stored, array.end - array.start, selection, {}, isForInfo);
-  let info: ArrayInfo | undefined;
+  let info: TensorInfo | undefined;
   return Object.freeze({
     get info() {
       return (info ??= infoOf(planFor(defaults, true)));

@@ -14,19 +14,13 @@ export interface StreamOptions {
   onProgress?: ((progress: ReadProgress) => void) | undefined;
 }
 
-/**
- * The bytes of a file in order, and between them numbers, which tell how many more of the tensors' bytes are done.
- * @internal
- */
+/** The bytes of a file in order, and between them numbers, which tell how many more of the tensors' bytes are done. */
 export type FileSteps = Iterable<Uint8Array | number>;
 
 /** Few enough to be deflated in a few milliseconds. */
 const stepBytes = 2 ** 16;
 
-/**
- * The steps that write elements which C++ has prepared.
- * @internal
- */
+/** The steps that write elements which C++ has prepared. */
 export function* stepsOfElements(op: string, elements: Tensor): FileSteps {
   for (let done = 0; done < elements.byteSize;) {
     const piece = callAs<Uint8Array>(op, 'nextFilePiece', elements, done);
@@ -38,7 +32,6 @@ export function* stepsOfElements(op: string, elements: Tensor): FileSteps {
 /**
  * `prepare` runs at once, so that bad input throws from the call. The stream owns the handles that it gives, so the
  * caller may dispose its own.
- * @internal
  */
 export function streamFile(
   op: string,

@@ -97,6 +97,7 @@ export interface OnnxPortMetadata {
 }
 
 const layouts = new WeakMap<object, Layout>();
+const notes = new WeakMap<Layout, { fields: readonly string[] }>();
 const portsOfAnyRank = new WeakSet<object>();
 
 /**
@@ -111,6 +112,16 @@ export const sendable = (value: unknown): unknown => layouts.get(value as object
  */
 export const infoFrom = <D extends DType>(layout: Layout): TensorInfo<D> =>
   new TensorInfo(layout as unknown as TensorInfoOptions<D>);
+
+/**
+ * The TensorInfo of a structured array in a file.
+ * @internal
+ */
+export function infoWithFields(options: TensorInfoOptions, fields: readonly string[]): TensorInfo {
+  const layout = callAs<Layout>('TensorInfo', 'describe', undefined, options);
+  notes.set(layout, { fields });
+  return infoFrom(layout);
+}
 
 function deepFreeze(value: unknown): void {
   if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
@@ -155,9 +166,11 @@ export class TensorInfo<D extends DType = DType> {
   declare readonly quantization: Quantization | undefined;
   /** Whether `setShape` and `load` may go past the capacity. */
   declare readonly resizable: boolean;
+  /** Only of a structured array in a file: the names of its fields. The dtype is then uint8, with a record as the last axis. */
+  declare readonly fields?: readonly string[];
 
   /** Works out the strides, the offset and the size, and refuses fields that contradict each other. */
-  constructor(options: TensorInfoOptions<D>, /** @internal */ notes?: object) {
+  constructor(options: TensorInfoOptions<D>) {
     const layout =
       options instanceof Layout ? options : callAs<Layout>('TensorInfo', 'describe', undefined, options);
     layouts.set(this, layout);
@@ -168,7 +181,7 @@ export class TensorInfo<D extends DType = DType> {
     this.byteStrides = this.shape.includes(null)
       ? undefined
       : stridesOf(layout.slots).map((stride) => stride * this.itemSize);
-    deepFreeze(Object.assign(this, callAs<object>('TensorInfo', 'infoFields', layout), notes));
+    deepFreeze(Object.assign(this, callAs<object>('TensorInfo', 'infoFields', layout), notes.get(layout)));
   }
 
   /** The layout of the HOG features of an image: float32 `[block rows, block columns, cells a block * bins]`. */

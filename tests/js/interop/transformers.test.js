@@ -33,9 +33,10 @@ describe.each([1, 2, 3, 4])('a RawImage of %i channels', (channels) => {
   const image = () => new RawImage(bytes.slice(), 5, 3, channels);
 
   test('is a source of pixels', () => {
-    const rgb = channels === 2 ? bytes.filter((_, i) => i % 2 === 0) : image().rgb().data;
-    const ours = tl.fromPixels(image(), { channels: channels === 2 ? 'gray' : 'rgb' });
-    expect([...ours.toTypedArray()]).toEqual([...rgb]);
+    // Its own rgb() refuses grey with alpha.
+    const gray = new RawImage(bytes.filter((_, i) => i % 2 === 0), 5, 3, 1);
+    const { data } = (channels === 2 ? gray : image()).rgb();
+    expect([...tl.fromPixels(image()).toTypedArray()]).toEqual([...data]);
   });
 
   test('is made from a tensor', () => {
