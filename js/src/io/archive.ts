@@ -3,13 +3,7 @@ import type { TensorInfo } from '../tensor/info.js';
 import type { Tensor } from '../runtime/handle.js';
 import { readOptions } from './options.js';
 import { quoted, refuseArgument } from '../files/refusals.js';
-import {
-  type ArrayOptions,
-  type ArraySelection,
-  infoOf,
-  planRead,
-  selectionKeys,
-} from './arrays.js';
+import { type ArrayOptions, type ArraySelection, infoOf, planRead, selectionKeys } from './arrays.js';
 import { type ArrayInFile, readFileElements } from './file-elements.js';
 import { readKeys, type ReadOptions } from '../files/watcher.js';
 

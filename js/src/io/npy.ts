@@ -3,13 +3,7 @@
 import { callAs } from './call.js';
 import type { TensorInfo } from '../tensor/info.js';
 import type { Tensor } from '../runtime/handle.js';
-import {
-  type ArraySelection,
-  infoOf,
-  planRead,
-  selectionKeys,
-  type StoredArray,
-} from './arrays.js';
+import { type ArraySelection, infoOf, planRead, selectionKeys, type StoredArray } from './arrays.js';
 import { type Bytes, bytesOf, newBytes } from '../files/bytes.js';
 import { readOptions } from './options.js';
 import { locateHeader } from './header.js';

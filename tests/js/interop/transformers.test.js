@@ -34,7 +34,12 @@ describe.each([1, 2, 3, 4])('a RawImage of %i channels', (channels) => {
 
   test('is a source of pixels', () => {
     // Its own rgb() refuses grey with alpha.
-    const gray = new RawImage(bytes.filter((_, i) => i % 2 === 0), 5, 3, 1);
+    const gray = new RawImage(
+      bytes.filter((_, i) => i % 2 === 0),
+      5,
+      3,
+      1,
+    );
     const { data } = (channels === 2 ? gray : image()).rgb();
     expect([...tl.fromPixels(image()).toTypedArray()]).toEqual([...data]);
   });
