@@ -10,12 +10,13 @@ set(wasm_features -msimd128 -fwasm-exceptions -sWASM_WORKERS)
 target_compile_options(tensorlane_headers INTERFACE ${wasm_features})
 target_link_options(tensorlane_headers INTERFACE ${wasm_features})
 
-# The last -O on a command line wins, and a file's own options come last.
+# The last -O on a command line wins, and a file's own options come last. Cold code is optimised again at the link,
+# across files, which makes it smaller.
 foreach(library tensor ${families})
-  target_compile_options(tensorlane_${library} PRIVATE -Oz -DNDEBUG)
+  target_compile_options(tensorlane_${library} PRIVATE -Oz -flto -DNDEBUG)
 endforeach()
-set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS -O3)
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "-O3;-fno-lto")
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
@@ -24,7 +25,7 @@ endif()
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp cpp/*/bindings/*.cpp)
 add_library(bindings OBJECT ${binding_sources})
 target_link_libraries(bindings PUBLIC tensorlane_headers)
-target_compile_options(bindings PRIVATE -Oz -DNDEBUG)
+target_compile_options(bindings PRIVATE -Oz -flto -DNDEBUG)
 
 # Links <flavour>/core.mjs and <flavour>/core.wasm, with the options that follow the flavour.
 function(add_core flavour)

@@ -47,7 +47,7 @@ async function definers(tree) {
   ]);
   /** @type {Map<string, string>} */
   const owners = new Map();
-  for (const [, folder, name] of listing.matchAll(/\.dir\/cpp\/(\w+)\/.*: \w+ \w (.*)/g))
+  for (const [, folder, name] of listing.matchAll(/\.dir\/cpp\/(\w+)\/.*: \S+ \w (.*)/g))
     claim(owners, name, families.includes(folder) ? folder : CORE);
   return owners;
 }
