@@ -33,8 +33,24 @@ async function convert(given) {
   };
 }
 
+/** Saves a table as a page would, and reads its last row from the Blob. */
+async function saveLargeTable() {
+  const table = tl.rand([3000, 1000], { seed: 1 });
+  let [isWriting, turns] = [false, 0];
+  const timer = setInterval(() => (turns += isWriting));
+  const onProgress = ({ loaded, total }) => (isWriting = loaded < total);
+  const blob = await new Response(tl.streamNpz({ table }, { compress: true, onProgress })).blob();
+  clearInterval(timer);
+  const last = await (await tl.openNpz(blob)).read('table', { start: -1 });
+  return { hasYielded: turns > 0, isSame: last.equals(table.slice(-1)) };
+}
+
 describe.each(BROWSERS)('files in %s', (name) => {
   const browser = useBrowser(name);
+
+  test('timers run while an archive is compressed', async () => {
+    expect(await browser.evaluate(saveLargeTable)).toEqual({ hasYielded: true, isSame: true });
+  });
 
   test("Python's files pass through a page unchanged", async () => {
     const values = Float32Array.from({ length: 100 }, (_, i) => i / 4);
