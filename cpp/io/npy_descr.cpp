@@ -46,7 +46,8 @@ std::optional<DType> dtype_for(char kind, int64_t bytes) {
 ItemType parse_scalar(std::string_view spelling) {
   ItemType item{.spelling = std::string(spelling)};
   item.elements.is_big_endian = spelling.starts_with('>');
-  const std::string_view type = usual_spelling(spelling.substr(spelling.find_first_of("<>|=") == 0 ? 1 : 0));
+  std::string_view type = usual_spelling(spelling.substr(spelling.find_first_of("<>|=") == 0 ? 1 : 0));
+  if (type.starts_with("datetime64") || type.starts_with("timedelta64")) type = "M8";
   if (type.empty()) refuse_foreign(spelling);
   const char kind = type[0];
   if (kind == 'O' || type.starts_with("object")) {
@@ -112,7 +113,13 @@ ItemType parse_shaped(LiteralScanner& scanner, int depth) {
   ItemType item = parse(scanner, depth + 1);
   if (!scanner.has_item(")", 1)) return item;
   const std::optional<int64_t> count = scanner.natural();
-  repeat(item, count ? Shape{*count} : scanner.shape());
+  // After a string without a length, a number is that length.
+  if (count && item.elements.dtype == DType::String && item.bytes == 0) {
+    item.elements.string_length = *count;
+    item.bytes = item.elements.item_bytes();
+  } else {
+    repeat(item, count ? Shape{*count} : scanner.shape());
+  }
   if (scanner.has_item(")", 1)) scanner.refuse("')'");
   return item;
 }

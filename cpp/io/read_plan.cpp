@@ -74,15 +74,16 @@ DType named_dtype(const ItemType& item, const Selection& selection) {
   if (dtype && *dtype != DType::String && (is_integer(*dtype) || !is_packed(*dtype)) &&
       bytes_for(*dtype, 1) == item.bytes && (!is_time || dtype == DType::Int64))
     return *dtype;
-  const char* likely = is_time           ? "int64"
-                       : item.bytes == 2 ? "bfloat16"
-                       : item.bytes == 1 ? "float8e4m3fn"
-                                         : nullptr;
-  const char* what = is_time ? "a datetime or timedelta" : "void";
-  if (likely == nullptr)
-    fail(ErrorCode::DType, "dtype {} is void; save numbers instead", io::quoted(item.spelling));
-  fail(ErrorCode::DType, "dtype {} is {}; say what its {} bits hold, as with { dtype: '{}' }",
-       io::quoted(item.spelling), what, 8 * item.bytes, likely);
+  const std::string spelling = io::quoted(item.spelling);
+  if (is_time)
+    fail(ErrorCode::DType, "dtype {} is a datetime or timedelta; pass { dtype: 'int64' }", spelling);
+  if (dtype)
+    fail(ErrorCode::DType, "dtype {} is void of {} bits, which cannot be {}", spelling, 8 * item.bytes,
+         *dtype);
+  fail(ErrorCode::DType, "dtype {} is void; {}", spelling,
+       item.bytes == 2   ? "if it holds bfloat16, pass { dtype: 'bfloat16' }"
+       : item.bytes == 1 ? "say what it holds with { dtype: 'float8e4m3fn' }, 'int4', 'uint4' or 'uint2'"
+                         : "say what it holds with { dtype }");
 }
 
 // The format of one item, whose shape is that of a pair or of a record's bytes.

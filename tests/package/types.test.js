@@ -83,6 +83,7 @@ const USAGE_WITH_NODE = `
   export const again = [encodeSequenceExample(sequence), encodeSequenceExample(decodeSequenceExample(saved[0]))];
   await writeFile('b.npz', streamNpz(decoded, { compress: true, signal: AbortSignal.timeout(9) }));
   export const fields: readonly string[] | undefined = (await openNpy(await open('a.npy'))).info.fields;
+  export const infos = await openSafetensors(saved[2]).then(({ names, info }) => names.map(info));
   // @ts-expect-error: the spec has no such list
   sequence.lists.frames;
   // @ts-expect-error: not every member is a tensor

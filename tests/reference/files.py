@@ -127,7 +127,7 @@ def spellings():
     """(descr, file, array) for each way to spell a dtype that a tensor holds, as np.load reads it."""
     names = [name for name in np.sctypeDict if np.dtype(name).isbuiltin != 2]
     codes = [*np.typecodes["All"], "c", "b1", "i2", "u8", "f4", "f04", "f+4", "f 4", "c8", "S3", "U2"]
-    descrs = [*names, *(order + code for code in codes for order in ("", *"<>=|")), "()f4", "1i2", ("<i2", ()), ("f8", 1)]
+    descrs = [*names, *(order + code for code in codes for order in ("", *"<>=|")), "()f4", "1i2", ("<i2", ()), ("f8", 1), ("S", 4)]
     cases = []
     for descr in descrs:
         dtype = np.dtype(descr).base

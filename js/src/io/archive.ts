@@ -15,6 +15,8 @@ export interface TensorArchive {
   readonly metadata: Readonly<Record<string, string>>;
   /** The dtype and shape that `read` would give. For a member that cannot be read, it throws the reason. */
   info(name: string, options?: ArraySelection): TensorInfo;
+  /** This form serves as a callback, as in `names.map(info)`. */
+  info(name: string): TensorInfo;
   /** Reads one member, or part of it, into a new row-major tensor. The options default to those of the opening call. */
   read(name: string, options?: ArraySelection & ReadOptions): Promise<Tensor>;
 }

@@ -9,4 +9,4 @@ export * from './npz.js';
 export * from './safetensors.js';
 export * from './sequence-example.js';
 export * from './tfrecord.js';
-export type { StreamOptions } from './write-stream.js';
+export type { WriteStreamOptions } from './write-stream.js';

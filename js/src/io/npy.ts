@@ -15,7 +15,7 @@ import {
   writeFileElements,
 } from './file-elements.js';
 import { readKeys, type ReadOptions } from '../files/watcher.js';
-import { type FileSteps, stepsOfElements, streamFile, type StreamOptions } from './write-stream.js';
+import { type FileSteps, stepsOfElements, streamFile, type WriteStreamOptions } from './write-stream.js';
 
 /** Options of `readNpy`. */
 export interface NpyOptions extends ArraySelection {
@@ -25,7 +25,7 @@ export interface NpyOptions extends ArraySelection {
 
 /** An open .npy file. */
 export interface NpyFile {
-  /** The dtype and shape that `read` gives. If `read` would need `complex` or `dtype`, it throws that reason. */
+  /** The dtype and shape that `read` gives by default. Of a structured array it has the `fields`. */
   readonly info: TensorInfo;
   /** Reads the elements, or part of them, into a new row-major tensor. The options default to those of `openNpy`. */
   read(options?: ArraySelection & ReadOptions): Promise<Tensor>;
@@ -63,13 +63,16 @@ interface EncodedNpy {
 }
 
 /** @internal */
-export function prepareNpy(op: string, t: Tensor): { elements: Tensor; size: number; steps: FileSteps } {
+export function prepareNpy(
+  op: string,
+  t: Tensor,
+): { elements: Tensor; size: number; steps: () => FileSteps } {
   const { header, elements } = callAs<EncodedNpy>(op, 'encodeNpy', t, true);
   function* steps(): FileSteps {
     yield header;
     yield* stepsOfElements(op, elements);
   }
-  return { elements, size: header.length + elements.byteSize, steps: steps() };
+  return { elements, size: header.length + elements.byteSize, steps };
 }
 
 /** @internal */
@@ -117,11 +120,8 @@ export async function openNpy(file: FileSource, options?: NpyOptions & ReadOptio
   defaults.signal?.throwIfAborted();
   const planFor = (selection: ArraySelection, isForInfo?: boolean) =>
     planRead(op, array.stored, array.end - array.start, selection, {}, isForInfo);
-  let info: TensorInfo | undefined;
   return Object.freeze({
-    get info() {
-      return (info ??= infoOf(planFor(defaults, true)));
-    },
+    info: infoOf(planFor(defaults, true)),
     async read(more?: ArraySelection & ReadOptions) {
       const given = { ...defaults, ...readOptions(op, more, [...readKeys, ...selectionKeys]) };
       return await readFileElements(array, planFor(given), given);
@@ -141,10 +141,10 @@ export function writeNpy(t: Tensor): Uint8Array<ArrayBuffer> {
  * The file that {@link writeNpy} gives, as a stream that is made as it is read. Leave the tensor's values unchanged
  * until it ends.
  */
-export function streamNpy(t: Tensor, options?: StreamOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+export function streamNpy(t: Tensor, options?: WriteStreamOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
   const op = 'streamNpy';
   return streamFile(op, readOptions(op, options, readKeys), () => {
     const { elements, steps } = prepareNpy(op, t);
-    return { held: [elements], steps };
+    return { held: [elements], steps: steps() };
   });
 }

@@ -10,8 +10,8 @@ import type { ArrayOptions } from './arrays.js';
 import { encodeNpy, prepareNpy, readNpyHeader } from './npy.js';
 import { type FileSource, openSource, type Source } from '../files/source.js';
 import { readKeys, type ReadOptions, Watcher } from '../files/watcher.js';
-import { streamFile, type StreamOptions } from './write-stream.js';
-import { openMember } from './zip-member.js';
+import { streamFile, type WriteStreamOptions } from './write-stream.js';
+import { openMember, type ZipReading } from './zip-member.js';
 import { readDirectory } from './zip-reader.js';
 import { stepsOfZip, writeZip, zipName } from './zip-writer.js';
 
@@ -79,7 +79,11 @@ export async function openNpz(file: FileSource, options?: OpenNpzOptions): Promi
       source.chunks(start, end)
     ),
   });
-  const reading = { archive, maxInflatedBytes: given.maxInflatedBytes ?? defaultMaxInflatedBytes };
+  const reading: ZipReading = {
+    archive,
+    paused: new Map(),
+    maxInflatedBytes: given.maxInflatedBytes ?? defaultMaxInflatedBytes,
+  };
   for (const entry of entries) {
     if (entry.name.endsWith('/') && entry.size === 0) continue;
     const stem = entry.name.replace(/\.npy$/, '');
@@ -137,7 +141,7 @@ export function writeNpz<Keys extends object>(
  */
 export function streamNpz<Keys extends object>(
   tensors: Named<Tensor, Keys>,
-  options?: WriteNpzOptions & StreamOptions,
+  options?: WriteNpzOptions & WriteStreamOptions,
 ): ReadableStream<Uint8Array<ArrayBuffer>> {
   const op = 'streamNpz';
   const given = readOptions(op, options, [...readKeys, 'compress']);

@@ -22,7 +22,7 @@ import { readOptions } from './options.js';
 import { quoted, refuseArgument, refuseFormat } from '../files/refusals.js';
 import { type FileSource, openSource, readRange, type Source } from '../files/source.js';
 import { readKeys, type ReadOptions } from '../files/watcher.js';
-import { type FileSteps, stepsOfElements, streamFile, type StreamOptions } from './write-stream.js';
+import { type FileSteps, stepsOfElements, streamFile, type WriteStreamOptions } from './write-stream.js';
 
 /** Options of `openSafetensors`. */
 export interface OpenSafetensorsOptions extends ReadOptions, EntryOptions, Pick<ArrayOptions, 'complex'> {
@@ -216,7 +216,7 @@ export function writeSafetensors<Keys extends object>(
  */
 export function streamSafetensors<Keys extends object>(
   tensors: Named<Tensor, Keys>,
-  options?: WriteSafetensorsOptions & StreamOptions,
+  options?: WriteSafetensorsOptions & WriteStreamOptions,
 ): ReadableStream<Uint8Array<ArrayBuffer>> {
   const op = 'streamSafetensors';
   const given = readOptions(op, options, [...readKeys, 'metadata']);

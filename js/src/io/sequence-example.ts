@@ -48,7 +48,12 @@ function checkParts(op: string, name: string, parts: object): void {
 function stepsOf(about: string, list: FeatureListValue, spec: FeatureSpec | undefined): Tensor[] {
   if (internals.isTensor(list)) return callCore(about, 'unstack', list, 0);
   if (!Array.isArray(list)) refuseArgument(about, 'the value', 'an array of steps, or a tensor', list);
-  return Array.from(list as FeatureValue[], (step, i) => featureTensor(`${about}: step ${i}`, step, spec));
+  // Without a spec, an empty step is of the others' dtype.
+  const values = Array.from(list as FeatureValue[]);
+  const stepAt = (i: number, own = spec): Tensor => featureTensor(`${about}: step ${i}`, values[i], own);
+  const steps = values.map((step, i) => (Array.isArray(step) && step.length === 0 ? undefined : stepAt(i)));
+  const other = steps.find((step) => step);
+  return steps.map((step, i) => step ?? stepAt(i, spec ?? (other && { dtype: other.dtype })));
 }
 
 /**

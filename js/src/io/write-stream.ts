@@ -7,7 +7,7 @@ import { scope } from '../runtime/scope.js';
 import { callAs } from './call.js';
 
 /** Options of `streamNpy`, `streamNpz` and `streamSafetensors`. */
-export interface StreamOptions {
+export interface WriteStreamOptions {
   /** Ends the stream, which then fails with the signal's reason. */
   signal?: AbortSignal | undefined;
   /** Called as the tensors are written. It counts their bytes before any compression. */
@@ -27,6 +27,8 @@ export function* stepsOfElements(op: string, elements: Tensor): FileSteps {
     done += piece.length;
     for (const bytes of piecesOf(piece, stepBytes)) yield* [bytes, bytes.length];
   }
+  // Many empty tensors take time too.
+  if (elements.size === 0) yield 0;
 }
 
 /**
@@ -35,7 +37,7 @@ export function* stepsOfElements(op: string, elements: Tensor): FileSteps {
  */
 export function streamFile(
   op: string,
-  options: StreamOptions,
+  options: WriteStreamOptions,
   prepare: () => { held: Tensor[]; steps: FileSteps },
 ): ReadableStream<Uint8Array<ArrayBuffer>> {
   let file!: ReturnType<typeof prepare>;
@@ -46,40 +48,45 @@ export function streamFile(
   const steps = file.steps[Symbol.iterator]();
   const total = file.held.reduce((sum, t) => sum + t.byteSize, 0);
   const watcher = new Watcher(options, total, { alwaysYields: true });
+  const { signal } = options;
+  let controller!: ReadableStreamDefaultController<Uint8Array<ArrayBuffer>>;
   let isOver = false;
-  const end = (): void => {
-    isOver = true;
-    for (const t of file.held) t.dispose();
-  };
 
-  async function nextChunk(): Promise<Uint8Array<ArrayBuffer>> {
+  function end(): void {
+    isOver = true;
+    signal?.removeEventListener('abort', abort);
+    for (const t of file.held) t.dispose();
+  }
+  function fail(reason: unknown): void {
+    end();
+    controller.error(reason);
+  }
+  const abort = (): void => fail(signal?.reason);
+
+  async function giveChunk(): Promise<void> {
     const chunk = new ByteQueue();
-    watcher.check();
-    while (!isOver && chunk.length < pieceBytes) {
-      const step = steps.next();
-      if (step.done) end();
-      else if (typeof step.value === 'number') await watcher.advance(step.value);
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) {
+      if (typeof step.value === 'number') await watcher.advance(step.value);
       else chunk.push(op, step.value);
+      if (isOver) return;
+      if (chunk.length >= pieceBytes) break;
     }
-    return chunk.bytes.slice();
+    if (chunk.length > 0) controller.enqueue(chunk.bytes.slice());
+    if (!step.done) return;
+    end();
+    controller.close();
   }
 
-  let isCancelled = false;
   return new ReadableStream<Uint8Array<ArrayBuffer>>(
     {
-      async pull(controller) {
-        const chunk = await nextChunk().catch((error: unknown) => {
-          end();
-          throw error;
-        });
-        if (isCancelled) return;
-        if (chunk.length > 0) controller.enqueue(chunk);
-        if (isOver) controller.close();
+      start(given) {
+        controller = given;
+        signal?.addEventListener('abort', abort);
+        if (signal?.aborted) abort();
       },
-      cancel() {
-        isCancelled = true;
-        end();
-      },
+      pull: () => giveChunk().catch(fail),
+      cancel: end,
     },
     { highWaterMark: 0 },
   );

@@ -16,12 +16,15 @@ interface Pass {
   at: number;
 }
 
+/** Each holds a chunk of the file. Programs read a few members in step, such as inputs and labels. */
+const mostPaused = 8;
+
 /** What the members of an archive share. */
 export interface ZipReading {
   readonly archive: Source;
   readonly maxInflatedBytes: number;
-  /** The last pass that stopped early. A later range goes on from it, so a member is inflated once when read in pieces. */
-  paused?: Pass | undefined;
+  /** Passes that stopped early, oldest first. A later range goes on from one, so pieces in order inflate a member once. */
+  readonly paused: Map<ZipEntry, Pass>;
 }
 
 export interface ZipMember {
@@ -93,9 +96,13 @@ export async function openMember(op: string, reading: ZipReading, entry: ZipEntr
   function inflated(start: number, end: number): AsyncIterable<Uint8Array> {
     checkLimit(op, 'it inflates to', end, 'maxInflatedBytes', reading.maxInflatedBytes);
     const { paused } = reading;
-    const pass = paused?.entry === entry && paused.at <= start ? paused : passOver(unpack(true));
-    reading.paused = undefined;
-    return readOn(pass, start, end, () => (reading.paused = pass));
+    const last = paused.get(entry);
+    paused.delete(entry);
+    const pass = last && last.at <= start ? last : passOver(unpack(true));
+    return readOn(pass, start, end, () => {
+      const [oldest] = paused.set(entry, pass).keys();
+      if (paused.size > mostPaused) paused.delete(oldest);
+    });
   }
 
   return {

@@ -55,7 +55,7 @@ async function findEnd(op: string, source: Source): Promise<[DataView, number]> 
   }
   const head = await readRange(op, source, 0, headBytes);
   if (lookalike(op, head)?.includes('zip archive'))
-    refuseFormat(op, 'the archive is cut short or damaged: it does not end with its directory');
+    refuseFormat(op, 'the archive is cut short or damaged: its directory is not in its last 64 KiB');
   refuseOther(op, 'a .npz file', head, 'it is not a zip archive');
 }
 

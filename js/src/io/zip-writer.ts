@@ -132,53 +132,56 @@ export function writeZip(
   return joinBytes(op, [...body, ...directory, ...endRecords(count, start, lengthOf(directory))]);
 }
 
-/** Passes the steps of a member on, compressed if asked, and adds up its sums. */
-function* packSteps(op: string, steps: FileSteps, compress: boolean, sums: Sums): FileSteps {
+/** Java's reader takes sums that follow the data only for a deflated member, so this reads the content twice. */
+function* storedSteps(op: string, member: Member, sums: Sums, content: () => FileSteps): FileSteps {
+  for (const step of content()) {
+    if (typeof step !== 'number') sums.crc = crc32(op, step, sums.crc);
+    yield 0;
+  }
+  sums.packedSize = sums.size;
+  yield* header(member, sums);
+  yield* content();
+}
+
+function* deflatedSteps(op: string, member: Member, sums: Sums, content: () => FileSteps): FileSteps {
+  member.flags |= sizesFollowFlag;
+  yield* header(member, { crc: 0, packedSize: 0, size: 0 });
   const ready: Uint8Array[] = [];
-  const give = (bytes: Uint8Array): void => {
+  const deflater = new (deflating().Deflate)((bytes) => {
     sums.packedSize += bytes.length;
     ready.push(bytes);
-  };
-  const deflater = compress ? new (deflating().Deflate)(give) : undefined;
+  });
   let taken = 0;
-  for (const step of steps) {
+  for (const step of content()) {
     if (typeof step === 'number') {
       yield step;
       continue;
     }
     sums.crc = crc32(op, step, sums.crc);
     taken += step.length;
-    if (deflater) deflater.push(step, taken === sums.size);
-    else give(step);
+    deflater.push(step, taken === sums.size);
     yield* ready.splice(0);
   }
+  const width = member.isZip64 ? 8 : 4;
+  yield packed([4, Signature.sizes], [4, sums.crc], [width, sums.packedSize], [width, sums.size]);
 }
 
 export function* stepsOfZip(
   op: string,
-  members: readonly { name: Uint8Array; size: number; steps: FileSteps }[],
+  members: readonly { name: Uint8Array; size: number; steps: () => FileSteps }[],
   compress: boolean,
 ): FileSteps {
   const directory: Uint8Array[] = [];
   let start = 0;
   for (const { name, size, steps } of members) {
     const isZip64 = Math.max(size, start) >= leastZip64Bytes;
-    const member = {
-      name,
-      flags: utf8NameFlag | sizesFollowFlag,
-      method: methodFor(compress),
-      start,
-      isZip64,
-    };
-    const head = header(member, { crc: 0, packedSize: 0, size: 0 });
-    yield* head;
+    const member = { name, flags: utf8NameFlag, method: methodFor(compress), start, isZip64 };
     const sums = { crc: 0, packedSize: 0, size };
-    yield* packSteps(op, steps, compress, sums);
-    const width = isZip64 ? 8 : 4;
-    const tail = packed([4, Signature.sizes], [4, sums.crc], [width, sums.packedSize], [width, size]);
-    yield tail;
+    for (const step of (compress ? deflatedSteps : storedSteps)(op, member, sums, steps)) {
+      if (typeof step !== 'number') start += step.length;
+      yield step;
+    }
     directory.push(...directoryEntry(member, sums));
-    start += lengthOf(head) + sums.packedSize + tail.length;
   }
   yield* directory;
   yield* endRecords(members.length, start, lengthOf(directory));

@@ -31,7 +31,7 @@ function findObstacle(): string | undefined {
     new WebAssembly.Module(Uint8Array.from(moduleHeader));
   } catch {
     if ((globalThis as { navigator?: { userAgent?: string } }).navigator?.userAgent === 'Cloudflare-Workers')
-      return 'Cloudflare Workers compiles WebAssembly only at the top level of a module, and from compatibility date 2025-06-01. Make a first call of each family there.';
+      return 'Cloudflare Workers compiles WebAssembly only at the top level of a module, and from compatibility date 2025-06-01. Make the first call of each function there.';
     return "this host forbids compiling WebAssembly. Add 'wasm-unsafe-eval' to script-src in its Content Security Policy.";
   }
   return undefined;

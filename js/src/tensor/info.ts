@@ -232,7 +232,9 @@ export class TensorInfo<D extends DType = DType> {
   with<F extends PixelFormat>(changes: TensorInfoChanges & { pixelFormat: F }): TensorInfo<PixelDTypes[F]>;
   with<E extends DType = D>(changes: TensorInfoChanges<E>): TensorInfo<NoInfer<E>>;
   with(changes: TensorInfoChanges): TensorInfo {
-    return infoFrom(callAs('with', 'describe', sendable(this), changes));
+    const info = infoFrom(callAs('with', 'describe', sendable(this), changes));
+    if (portsOfAnyRank.has(this) && !changes?.shape) portsOfAnyRank.add(info);
+    return info;
   }
 
   /** A copy with the larger of the two paddings on each side. */

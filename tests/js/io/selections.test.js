@@ -142,6 +142,16 @@ describe('a range of rows', () => {
       );
     });
 
+    test('is also inflated once when it is read in step with another', async () => {
+      const half = noise.slice(50);
+      const blob = watchedBlob(tl.writeNpz({ x: half, y: half }, { compress: true }));
+      const { read } = await tl.openNpz(blob);
+      bytesRead(blob);
+      for (let start = 0; start < 50; start += 10)
+        for (const name of 'xy') await read(name, { start, stop: start + 10 });
+      expect(bytesRead(blob)).toBeLessThan(blob.size);
+    });
+
     test('has its checksum verified by the piece that ends it', async () => {
       const damaged = Buffer.from(archive);
       damaged[damaged.lastIndexOf('PK\x01\x02') + 16] ^= 1;
@@ -176,7 +186,7 @@ describe('what ml_dtypes saves', () => {
     const file = await files.evaluated(`np.array([${values}], float).astype(ml.${name})`);
     const t = tl.readNpy(file, { dtype });
     expect([t.dtype, t.toArray()]).toEqual([dtype, values]);
-    expect((await (await tl.openNpy(file)).read({ dtype, start: 1 })).toArray()).toEqual(values.slice(1));
+    expect((await (await tl.openNpy(file, { dtype })).read({ start: 1 })).toArray()).toEqual(values.slice(1));
   });
 
   test("an archive's dtype names its void members, and leaves the others", async () => {
@@ -221,7 +231,7 @@ test.each([
   ["'c16'", {}, 'dtype', /\{ complex: 'pairs' \}/],
   ["'c16'", { complex: true }, 'invalid-argument', /complex must be .*'pairs'/],
   ['ml.bfloat16', {}, 'dtype', /\{ dtype: 'bfloat16' \}/],
-  ['ml.bfloat16', { dtype: 'float32' }, 'dtype', /its 16 bits/],
+  ['ml.bfloat16', { dtype: 'float32' }, 'dtype', /16 bits, which cannot be float32/],
   ['ml.float8_e4m3fn', {}, 'dtype', /\{ dtype: 'float8e4m3fn' \}/],
   ['ml.float8_e4m3fn', { dtype: 'nf4' }, 'dtype', /void/],
   ["'V8'", { dtype: 'string' }, 'dtype', /void/],
@@ -232,7 +242,7 @@ test.each([
 ])('dtype %s with %j is refused, with the remedy', async (dtype, options, code, message) => {
   const file = await files.evaluated(`np.zeros(2, ${dtype})`);
   expect(() => tl.readNpy(file, options)).toThrow(refusal(code, message));
-  await expect(tl.openNpy(file).then(({ read }) => read(options))).rejects.toThrow(refusal(code, message));
+  await expect(tl.openNpy(file, options).then(({ read }) => read())).rejects.toThrow(refusal(code, message));
 });
 
 test('a scalar has no rows, and a header may not nest without end', () => {

@@ -26,6 +26,11 @@ test.each([
   ['no context', LISTS, { context: {}, lists: FRAMES }],
   ['no lists', CONTEXT, { context: { id: [7n] }, lists: {} }],
   ['a list of no steps', field(2, entry('x', '')), { context: {}, lists: { x: [] } }],
+  [
+    'an empty step',
+    field(2, entry('x', steps(field(3), ints([1])))),
+    { context: {}, lists: { x: [[], [1n]] } },
+  ],
   ['nothing', '', { context: {}, lists: {} }],
 ])('%s goes both ways', (_, bytes, values) => {
   const example = tl.decodeSequenceExample(hex(bytes));

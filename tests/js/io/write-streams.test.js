@@ -56,6 +56,14 @@ describe.each([
     await expect(collect(inScope({ onProgress: () => JSON.parse('{') }))).rejects.toThrow(/JSON/);
   });
 
+  test('ends and frees its hold at an abort, even if nothing reads it', async () => {
+    const controller = new AbortController();
+    const reader = inScope({ signal: controller.signal }).getReader();
+    await reader.read();
+    controller.abort(new Error('enough'));
+    await expect(reader.closed).rejects.toThrow('enough');
+  });
+
   test('refuses bad input in the call', () =>
     tl.scope(() => {
       expect(() => stream(tl.zeros([2], { dtype: 'nf4' }))).toThrow(refusal('dtype', `^${op}.*nf4`));
@@ -88,6 +96,19 @@ function samples() {
 test('streamNpy gives the bytes of writeNpy', async () => {
   for (const t of [...Object.values(samples()), tl.tensor(['é', '猫😀', '']).flip()])
     expect((await fileOf(tl.streamNpy(t))).equals(tl.writeNpy(t))).toBe(true);
+});
+
+test('uncompressed, streamNpz gives the bytes of writeNpz', async () => {
+  const tensors = samples();
+  expect((await fileOf(tl.streamNpz(tensors))).equals(tl.writeNpz(tensors))).toBe(true);
+});
+
+test('empty tensors can be aborted too', async () => {
+  const controller = new AbortController();
+  const options = { signal: controller.signal, onProgress: () => controller.abort() };
+  await expect(fileOf(tl.streamNpz({ a: tl.zeros([0]) }, { ...options, compress: true }))).rejects.toThrow(
+    /abort/,
+  );
 });
 
 test('streamSafetensors gives the bytes of writeSafetensors', async () => {

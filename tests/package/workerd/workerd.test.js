@@ -31,7 +31,7 @@ function outputOf(date, warmUp) {
 
 const EACH_FAMILY = 'tl.writeNpy(tl.zeros([1]))';
 
-test('it runs once each family has been called at the top level', () => {
+test('it runs once its functions have been called at the top level', () => {
   expect(outputOf('2025-06-01', EACH_FAMILY)).toBe(`${EXPECTED_SUM}132`);
 });
 
