@@ -109,7 +109,7 @@ export async function openSource(op: string, file: FileSource): Promise<Source> 
   if (!isFileHandle(file)) refuseArgument(op, 'the source', 'bytes, a Blob or a FileHandle', file);
   const stats = await file.stat();
   // A pipe has no size, and would pass for an empty file.
-  if ((typeof stats.isFile === 'function' ? stats.isFile() : stats.isFile) === false)
+  if (stats.isFile === false || (stats.isFile !== true && stats.isFile?.() === false))
     throw new TensorError('invalid-argument', `${op}: the FileHandle is not that of a regular file`);
   return sourceOver(op, stats.size, () => {
     let buffer: Uint8Array | undefined;
