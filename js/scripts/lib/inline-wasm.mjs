@@ -2,10 +2,12 @@
 //
 // Base64 spreads each byte over two characters in three different ways, which hides repeats from a server's
 // compression and costs a third more. Inflating in JavaScript would double the time to start. So each byte gets a
-// code of its own: one character for the commonest, and two for the rest.
+// code of its own: one character for the commonest, and two for the rest. The parts use the core's code, which saves
+// a table for each, and lets compression find what they have in common.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
+const CORE = 'core.wasm';
 const FIRST_CHARACTER = '#'.charCodeAt(0);
 const RADIX = '~'.charCodeAt(0) - FIRST_CHARACTER + 1;
 const SHORT_CODES = RADIX - 2;
@@ -18,19 +20,19 @@ function codeOf(rank) {
 }
 
 /** @param {Uint8Array} binary */
-function encode(binary) {
+function rankBytes(binary) {
   const counts = new Uint32Array(256);
   for (const byte of binary) counts[byte]++;
-  const bytesByRank = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
-  const codes = Array.from(counts.keys(), (byte) => codeOf(bytesByRank.indexOf(byte)));
-  return {
-    firstCharacter: FIRST_CHARACTER,
-    radix: RADIX,
-    shortCodes: SHORT_CODES,
-    bytesByRank,
-    byteLength: binary.length,
-    text: Array.from(binary, (byte) => codes[byte]).join(''),
-  };
+  return [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+}
+
+/**
+ * @param {Uint8Array} binary
+ * @param {number[]} bytesByRank
+ */
+function encode(binary, bytesByRank) {
+  const codes = Array.from({ length: 256 }, (_, byte) => codeOf(bytesByRank.indexOf(byte)));
+  return { byteLength: binary.length, text: Array.from(binary, (byte) => codes[byte]).join('') };
 }
 
 /**
@@ -44,14 +46,16 @@ export const inlineWasm = (folder) => ({
   setup(bundler) {
     bundler.onResolve({ filter: /\.wasm\.cjs$/ }, () => ({ external: true }));
     bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => {
-      const inlined = encode(readFileSync(path));
-      if (!folder || basename(path) === 'core.wasm')
-        return { contents: JSON.stringify(inlined), loader: 'json' };
-      const { text, ...code } = inlined;
+      const isCore = basename(path) === CORE;
+      const bytesByRank = rankBytes(readFileSync(join(dirname(path), CORE)));
+      const { byteLength, text } = encode(readFileSync(path), bytesByRank);
+      const code = { firstCharacter: FIRST_CHARACTER, radix: RADIX, shortCodes: SHORT_CODES, bytesByRank };
+      if (!folder || isCore)
+        return { contents: JSON.stringify({ ...(isCore && { code }), byteLength, text }), loader: 'json' };
       const file = `${basename(path)}.cjs`;
       writeFileSync(join(folder, file), `module.exports = ${JSON.stringify(text)};\n`);
       return {
-        contents: `export default { ...${JSON.stringify(code)}, get text() { return require('./${file}'); } };`,
+        contents: `export default { byteLength: ${byteLength}, get text() { return require('./${file}'); } };`,
       };
     });
   },

@@ -6,6 +6,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { families } from './families.mjs';
+import { withOrderingNames } from './order-functions.mjs';
 import { capture, CommandError } from './process.mjs';
 
 /** @import { BuildTree } from './cmake.mjs' */
@@ -15,6 +16,9 @@ const FEATURES =
   'simd threads bulk-memory exception-handling mutable-globals sign-ext nontrapping-float-to-int multivalue reference-types'
     .split(' ')
     .map((name) => `--enable-${name}`);
+
+/** The link's passes again, now with the merging of equal functions. More inlining would undo what kernels keep apart. */
+const SECOND_ROUND = ['-O3', '--low-memory-unused', '--skip-pass=inlining-optimizing'];
 
 /** @type {(tree: BuildTree, program: string, args: string[]) => Promise<string>} */
 async function outputOf({ env, folder }, program, args) {
@@ -116,11 +120,9 @@ export async function splitWasm(tree, linked, folder, development) {
     ...names,
   );
   if (development) return;
-  const passes = [
-    '--duplicate-function-elimination',
-    '--remove-unused-module-elements',
-    '--reorder-functions',
-  ];
-  for (const file of [CORE, ...families].map((name) => join(folder, `${name}.wasm`)))
-    await run('wasm-opt', file, ...passes, '-o', file);
+  for (const file of [CORE, ...families].map((name) => join(folder, `${name}.wasm`))) {
+    await run('wasm-opt', file, ...SECOND_ROUND, '-o', file);
+    writeFileSync(file, withOrderingNames(readFileSync(file)));
+    await run('wasm-opt', file, '--reorder-functions-by-name', '-o', file);
+  }
 }
