@@ -1,6 +1,7 @@
 #include "ops/copy.h"
 
 #include "bindings/call.h"
+#include "bindings/operand.h"
 
 namespace tensorlane::bindings {
 namespace {
@@ -21,7 +22,8 @@ void bind_assign(Call& call) {
   const Tensor to = call.arg(0, "this").target();
   const Value from = call.arg(1, "the source");
   if (from.is_scalar()) return fill(to, from.scalar());
-  if (!from.is(Tag::Tensor)) from.refuse("a scalar, or a tensor, which tensor() makes");
+  if (from.is(Tag::List)) return assign(to, tensor_or_values(from, to.dtype()));
+  if (!from.is(Tag::Tensor)) from.refuse("a number, an array of numbers or a tensor, which tensor() makes");
   assign(to, from.tensor());
 }
 

@@ -2,6 +2,7 @@
 
 #include "bindings/strings.h"
 #include "bindings/tensor_info.h"
+#include "core/views.h"
 #include "ops/element.h"
 #include "ops/layout.h"
 
@@ -40,6 +41,13 @@ bool asks_for_layout(const Value& options) {
                              [&](const char* key) { return options[key].is_given(); });
 }
 
+// A shape in which one extent may be -1, for as many elements as `given` has.
+Shape shape_holding(const Value& value, const Shape& given) {
+  const Dims extents = value.is(Tag::List) || value.is(Tag::Array) ? value.dims() : Dims{};
+  return std::ranges::find(extents, -1) != extents.end() ? views::resolve_shape(given, extents)
+                                                         : value.shape();
+}
+
 Tensor from_list(const std::vector<Value>& values, DType dtype, bool saturate) {
   if (dtype == DType::String) return read_strings(values, {std::ssize(values)});
   Tensor t = Tensor::empty(dtype, {std::ssize(values)});
@@ -61,7 +69,8 @@ void bind_tensor(Call& call) {
   const Value options =
       call.arg(3, "options")
           .options({"shape", "dtype", "memoryFormat", "padding", "quantization", "resizable"});
-  const Shape shape = options["shape"].is_given() ? options["shape"].shape() : flat.shape();
+  const Shape shape =
+      options["shape"].is_given() ? shape_holding(options["shape"], flat.shape()) : flat.shape();
   require_count(shape, flat.shape());
   const DType dtype = options["dtype"].is_given() ? options["dtype"].dtype() : flat.natural_dtype();
   const Tensor values = reshape(
@@ -77,7 +86,7 @@ void bind_load(Call& call) {
   const Value& source = flat.values;
   const Shape given = source.is(Tag::Tensor) ? source.tensor().shape() : flat.shape();
   const Value stated = call.arg(1, "shape");
-  const Shape shape = stated.is_given() ? stated.shape() : loaded_shape(t, given);
+  const Shape shape = stated.is_given() ? shape_holding(stated, given) : loaded_shape(t, given);
   require_count(shape, given);
   const Tensor values = source.is(Tag::List)     ? from_list(source.list(), t.dtype(), true)
                         : source.is(Tag::Tensor) ? source.tensor()
@@ -92,8 +101,9 @@ TensorInfo read_bytes_layout(const Value& value, const Tensor& bytes, const Valu
                                        "padding", "quantization", "resizable"});
   const bool has_defaults = default_dtype.is_given();
   const DType dtype = has_defaults ? options["dtype"].dtype(default_dtype.dtype()) : options["dtype"].dtype();
+  const Shape filling = shape_filling(bytes, dtype);
   const Shape shape =
-      has_defaults && !options["shape"].is_given() ? shape_filling(bytes, dtype) : options["shape"].shape();
+      has_defaults && !options["shape"].is_given() ? filling : shape_holding(options["shape"], filling);
   return describe_with({dtype, shape}, options);
 }
 

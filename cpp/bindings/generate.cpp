@@ -1,3 +1,4 @@
+#include "bindings/seed.h"
 #include "bindings/tensor_info.h"
 #include "ops/layout.h"
 #include "ops/random.h"
@@ -54,15 +55,15 @@ void bind_eye(Call& call) {
 }
 
 // The arguments are the shape, the user's options, and a seed for when those have none.
-template <Tensor (*Draw)(const Shape&, uint64_t, DType)>
+template <Tensor (*Draw)(const Shape&, uint64_t, DType, Generator)>
 void bind_random(Call& call) {
-  const Value options = create_options(call.arg(1, "options"), "seed");
-  const Value seed = options["seed"].is_given() ? options["seed"] : call.arg(2, "seed");
-  if (!(seed.is(Tag::Number) || seed.is(Tag::BigInt)) || !seed.scalar().fits(DType::UInt64))
-    seed.refuse("an integer from 0 to 2^64 - 1");
+  const Value options =
+      call.arg(1, "options")
+          .options({"seed", "generator", "dtype", "memoryFormat", "padding", "quantization", "resizable"});
+  const uint64_t seed = seed_of(options["seed"], call.arg(2, "seed"));
+  const Generator generator = options["generator"].choice(kGeneratorNames, Generator::Philox);
   give_laid_out(call,
-                Draw(call.arg(0, "shape").shape(), seed.scalar().integer_bits(),
-                     options["dtype"].dtype(DType::Float32)),
+                Draw(call.arg(0, "shape").shape(), seed, options["dtype"].dtype(DType::Float32), generator),
                 options);
 }
 

@@ -11,7 +11,7 @@ std::shared_ptr<const Quantization> read_parameters(const Value& record, DType d
   const Value zero_point = record["zeroPoint"];
   std::vector<double> scales = scale.numbers();
   std::vector<int64_t> zero_points = zero_point.is_given() ? zero_point.integers() : std::vector<int64_t>(1);
-  const bool one_scale = scale.is(Tag::Number);
+  const bool one_scale = scale.is(Tag::Number) || (scale.is(Tag::Tensor) && scale.layout().rank() == 0);
   const bool one_zero_point = !zero_point.is_given() || zero_point.is(Tag::Number);
   if (one_scale) scales = std::vector(zero_points.size(), scales[0]);
   if (one_zero_point) zero_points = std::vector(scales.size(), zero_points[0]);

@@ -1,9 +1,10 @@
 #include "bindings/axis.h"
 #include "bindings/call.h"
-#include "ops/element.h"
+#include "bindings/operand.h"
 #include "ops/gather.h"
 #include "ops/join.h"
 #include "ops/pad_and_repeat.h"
+#include "ops/scatter.h"
 
 namespace tensorlane::bindings {
 namespace {
@@ -73,13 +74,15 @@ void bind_take_along_axis(Call& call) {
                             axis.integer(-1)));
 }
 
-void bind_put_along_axis(Call& call) {
+template <void (*Put)(const Tensor&, const Tensor&, const Tensor&, int64_t, Combine)>
+void bind_put(Call& call) {
   const Tensor t = call.arg(0, "this").target();
-  const Value values = call.arg(2, "values");
-  ElementBits bits = values.is_scalar() ? encode_element(values.scalar(), t.dtype()) : 0;
-  put_along_axis(t, integers_of(call.arg(1, "indices")),
-                 values.is_scalar() ? borrow_element(bits, t.dtype()) : values.tensor(),
-                 axis_not_null(call.arg(3, "axis"), -1));
+  const Value axis = call.arg(3, "axis");
+  const Value options = call.arg(4, "options").options({"reduce"});
+  Put(t, integers_of(call.arg(1, "indices")), tensor_or_values(call.arg(2, "values"), t.dtype()),
+      // On a matrix, put() without an axis could mean NumPy's flat positions or PyTorch's rows.
+      Put == put && t.rank() != 1 ? axis.integer() : axis_not_null(axis, -1),
+      options["reduce"].choice(kernels::kCombineNames, Combine::Replace));
 }
 
 void bind_compress(Call& call) {
@@ -124,7 +127,8 @@ EMSCRIPTEN_BINDINGS(rearrange) {
   expose<bind_stack>("stack");
   expose<bind_take>("take");
   expose<bind_take_along_axis>("takeAlongAxis");
-  expose<bind_put_along_axis>("putAlongAxis");
+  expose<bind_put<put_along_axis>>("putAlongAxis");
+  expose<bind_put<put>>("put");
   expose<bind_compress>("compress");
   expose<bind_nonzero>("nonzero");
   expose<bind_pad>("pad");

@@ -19,21 +19,15 @@ void bind_reduce(Call& call) {
                    {options["keepDims"].boolean(false), ddof}));
 }
 
-// Their neighbours take `out` or `keepDims`, so a caller may well try those.
-void refuse_options(const Value& options) {
-  if (options.is_given()) options.refuse("left out, since there are none");
-}
-
-void bind_cumsum(Call& call) {
-  refuse_options(call.arg(2, "options"));
-  call.give(cumsum(call.self(), call.arg(1, "axis").optional_integer()));
+template <Tensor (*Accumulate)(const Tensor&, std::optional<int64_t>)>
+void bind_running(Call& call) {
+  call.give(Accumulate(call.self(), call.arg(1, "axis").optional_integer()));
 }
 
 template <Tensor (*Normalize)(const Tensor&, const Dims&)>
 void bind_normalization(Call& call) {
   const Tensor t = call.self();
   const Value axis = call.arg(1, "axis");
-  refuse_options(call.arg(2, "options"));
   Dims axes = axis.is(Tag::Null) ? Dims{} : axis.optional_dims().value_or(Dims{-1});
   while (axis.is(Tag::Null) && axes.rank() < t.rank()) axes.push_back(axes.rank());
   call.give(Normalize(t, axes));
@@ -43,7 +37,8 @@ void bind_normalization(Call& call) {
 
 EMSCRIPTEN_BINDINGS(reduce) {
   expose<bind_reduce>("reduce");
-  expose<bind_cumsum>("cumsum");
+  expose<bind_running<cumsum>>("cumsum");
+  expose<bind_running<cumprod>>("cumprod");
   expose<bind_normalization<softmax>>("softmax");
   expose<bind_normalization<log_softmax>>("logSoftmax");
   expose<bind_normalization<l2_normalize>>("l2Normalize");

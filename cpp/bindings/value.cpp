@@ -34,6 +34,7 @@ bool Value::boolean(bool fallback) const {
 }
 
 double Value::number() const {
+  if (is(Tag::Tensor) && layout().size() == 1) return numbers()[0];
   if (!is(Tag::Number)) refuse("a number");
   return payload()[0];
 }
@@ -85,8 +86,9 @@ size_t Value::position_in(std::span<const std::string_view> names) const {
 }
 
 std::vector<double> Value::numbers() const {
-  if (is(Tag::Array)) {
-    const Tensor values = contiguous_as(array(), DType::Float64);
+  if (is(Tag::Array) || is(Tag::Tensor)) {
+    const Tensor values = contiguous_as(borrow(), DType::Float64);
+    if (values.size() > 1 && std::ranges::max(values.shape()) != values.size()) refuse("one row of numbers");
     return {values.data<double>(), values.data<double>() + values.size()};
   }
   if (!is(Tag::List) && !is(Tag::Number)) refuse("a number or an array of numbers");
@@ -99,6 +101,8 @@ std::vector<double> Value::numbers() const {
 }
 
 std::vector<int64_t> Value::integers() const {
+  // A tensor where a shape or axes belong is a slip, such as zeros(t) for zeros(t.shape).
+  if (is(Tag::Tensor)) refuse("a number or an array of numbers");
   std::vector<int64_t> values;
   for (const double value : numbers()) {
     if (!is_safe_integer(value)) refuse(is(Tag::Number) ? "an integer" : "made of integers");
@@ -164,7 +168,6 @@ Tensor Value::owned_array() const {
   return cell().is_temporary != 0 ? values : clone(values);
 }
 
-// The shape that the first entry at each depth implies.
 Shape Value::nesting() const {
   if (is(Tag::Array)) return array().shape();
   if (!is(Tag::List)) return {};

@@ -29,7 +29,7 @@ class Value {
 
   // A reader with a fallback returns that unless is_given().
   bool boolean(bool fallback) const;
-  double number() const;
+  double number() const;  // Also of a tensor that has one element.
   double number(double fallback) const { return is_given() ? number() : fallback; }
   int64_t integer() const;
   int64_t integer(int64_t fallback) const { return is_given() ? integer() : fallback; }
@@ -50,7 +50,7 @@ class Value {
     return is_given() ? choice<Enum>(names) : fallback;
   }
 
-  // One number, or an array or typed array of them.
+  // One number, or an array, typed array or tensor of them.
   std::vector<double> numbers() const;
   std::vector<int64_t> integers() const;
   Dims dims() const;
@@ -72,6 +72,9 @@ class Value {
 
   // A tensor or a typed array as it is, or nested arrays of numbers as float64: for matrices and points.
   Tensor tensor_or_numbers() const;
+
+  // The shape of nested arrays, as the first entry at each depth implies it.
+  Shape nesting() const;
 
   // Of a tensor, or of a layout alone.
   TensorInfo layout() const;
@@ -97,7 +100,6 @@ class Value {
   Slot* payload() const { return slots_ + kHeaderSlots; }
   CellRecord& cell() const;
   Tensor borrow() const;
-  Shape nesting() const;
   void copy_numbers(const Shape& shape, int axis, double*& to) const;
   size_t position_in(std::span<const std::string_view> names) const;
   std::string describe() const;

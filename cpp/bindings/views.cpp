@@ -61,6 +61,36 @@ TensorInfo axes_rule(const TensorInfo& info, const Call& call) {
   return Rule(info, call.arg(1, "axes").optional_dims());
 }
 
+TensorInfo transpose_rule(const TensorInfo& info, const Call& call) {
+  const Value axes = call.arg(1, "axes");
+  const std::optional<Dims> order = axes.optional_dims();
+  // Most likely PyTorch's transpose(a, b).
+  if (order && order->rank() <= 2 && order->rank() < info.rank())
+    axes.refuse("an array with each axis (to exchange two, use swapAxes())");
+  return views::transpose(info, order);
+}
+
+TensorInfo swap_axes_rule(const TensorInfo& info, const Call& call) {
+  return views::swap_axes(info, call.arg(1, "each axis").integer(), call.arg(2, "each axis").integer());
+}
+
+TensorInfo move_axis_rule(const TensorInfo& info, const Call& call) {
+  return views::move_axis(info, call.arg(1, "each axis").integer(), call.arg(2, "each axis").integer());
+}
+
+TensorInfo diagonal_rule(const TensorInfo& info, const Call& call) {
+  const Value options = call.arg(1, "options").options({"offset", "axes"});
+  const Dims axes = options["axes"].optional_dims().value_or(Dims{0, 1});
+  if (axes.rank() != 2) options["axes"].refuse("two axes");
+  return views::diagonal(info, options["offset"].integer(0), axes[0], axes[1]);
+}
+
+TensorInfo sliding_window_rule(const TensorInfo& info, const Call& call) {
+  const Value options = call.arg(2, "options").options({"step", "axis"});
+  return views::sliding_window(info, call.arg(1, "size").integer(), options["step"].integer(1),
+                               options["axis"].integer(-1));
+}
+
 TensorInfo expand_dims_rule(const TensorInfo& info, const Call& call) {
   return views::expand_dims(info, call.arg(1, "axis").dims());
 }
@@ -106,7 +136,11 @@ EMSCRIPTEN_BINDINGS(views) {
   expose<bind_view<index_rule>>("index");
   expose<bind_view<slice_rule>>("slice");
   expose<bind_view<region_rule>>("region");
-  expose<bind_view<axes_rule<views::transpose>>>("transpose");
+  expose<bind_view<transpose_rule>>("transpose");
+  expose<bind_view<swap_axes_rule>>("swapAxes");
+  expose<bind_view<move_axis_rule>>("moveAxis");
+  expose<bind_view<diagonal_rule>>("diagonal");
+  expose<bind_view<sliding_window_rule>>("slidingWindow");
   expose<bind_view<axes_rule<views::squeeze>>>("squeeze");
   expose<bind_view<axes_rule<views::flip>>>("flip");
   expose<bind_view<expand_dims_rule>>("expandDims");

@@ -72,6 +72,13 @@ Shape broadcast_shapes(const Shape& a, const Shape& b) {
   return result;
 }
 
+Dims index_at(int64_t position, const Shape& shape) {
+  Dims index = shape;
+  for (int axis = shape.rank() - 1; axis >= 0; position /= shape[axis--])
+    index[axis] = position % shape[axis];
+  return index;
+}
+
 int resolve_axis(int64_t axis, int rank) {
   if (axis < -rank || axis >= rank) fail(ErrorCode::Index, "axis {} is out of range for rank {}", axis, rank);
   return static_cast<int>(axis < 0 ? axis + rank : axis);

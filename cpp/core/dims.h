@@ -59,6 +59,9 @@ Dims row_major_strides(const Shape& shape);
 // The shape that both broadcast to.
 Shape broadcast_shapes(const Shape& a, const Shape& b);
 
+// The index of the element at a row-major position.
+Dims index_at(int64_t position, const Shape& shape);
+
 // An axis in [0, rank), counting a negative one from the end.
 int resolve_axis(int64_t axis, int rank);
 

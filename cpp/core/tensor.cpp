@@ -49,7 +49,8 @@ void Tensor::require_dtype(DType expected) const {
 void Tensor::require_writable() const {
   if (info_.read_only) {
     fail(ErrorCode::ReadOnly,
-         "the tensor of shape {} is read-only, as broadcast views are; write to its clone()", shape());
+         "the tensor of shape {} is read-only, as broadcast views and windows are; write to its clone()",
+         shape());
   }
 }
 

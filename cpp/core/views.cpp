@@ -184,6 +184,47 @@ TensorInfo move_axis(const TensorInfo& info, int64_t from, int64_t to) {
   return permuted(info, order);
 }
 
+TensorInfo swap_axes(const TensorInfo& info, int64_t a, int64_t b) {
+  Dims order = all_axes(info.rank());
+  const int first = resolve_axis(a, info.rank());
+  std::swap(order[first], order[resolve_axis(b, info.rank())]);
+  return permuted(info, order);
+}
+
+TensorInfo diagonal(const TensorInfo& info, int64_t offset, int64_t row_axis, int64_t column_axis) {
+  resolve_axes({row_axis, column_axis}, info.rank());
+  const int rows = resolve_axis(row_axis, info.rank());
+  const int columns = resolve_axis(column_axis, info.rank());
+  TensorInfo view = slice(info, offset < 0 ? rows : columns, {std::abs(offset), {}});
+  const int64_t length = std::min(view.shape[rows], view.shape[columns]);
+  // The axis that has quantization parameters is the one to stay.
+  const int kept = quantized_axis(info) == rows ? rows : columns;
+  const int dropped = rows + columns - kept;
+  narrow_axis(view, kept, {0, length, 1});
+  view.strides[kept] += view.strides[dropped];
+  drop_unit_axis(view, dropped);
+  return move_axis(view, kept - (dropped < kept ? 1 : 0), -1);
+}
+
+TensorInfo sliding_window(const TensorInfo& info, int64_t size, int64_t step, int64_t axis) {
+  const int along = resolve_axis(axis, info.rank());
+  const int64_t extent = info.shape[along];
+  if (size < 0 || size > extent || step < 1) {
+    fail(ErrorCode::InvalidArgument,
+         "size must be from 0 to {}, the extent of axis {}, and step at least 1; got {} and {}", extent, axis,
+         size, step);
+  }
+  if (quantized_axis(info) == along)
+    fail(ErrorCode::DType, "the tensor is quantized along axis {}; use dequantize()", axis);
+  TensorInfo view = begin_view(info);
+  narrow_axis(view, along, {0, (extent - size) / step + 1, std::min(step, extent + 1)});
+  view.shape.push_back(size);
+  view.strides.push_back(info.strides[along]);
+  checked_count(view.shape);
+  view.read_only = true;
+  return view;
+}
+
 TensorInfo squeeze(const TensorInfo& info, const std::optional<Dims>& axes) {
   const uint32_t named = axes ? resolve_axes(*axes, info.rank()) : ~0U;
   TensorInfo view = begin_view(info);

@@ -27,6 +27,14 @@ TensorInfo transpose(const TensorInfo& info, const std::optional<Dims>& axes = s
 
 TensorInfo move_axis(const TensorInfo& info, int64_t from, int64_t to);
 
+TensorInfo swap_axes(const TensorInfo& info, int64_t a, int64_t b);
+
+// Drops the two axes, and adds a last one along their diagonal, which lies above the main one if positive.
+TensorInfo diagonal(const TensorInfo& info, int64_t offset, int64_t row_axis, int64_t column_axis);
+
+// Windows that start `step` apart on `axis`, with their elements on a new last axis. It is read-only.
+TensorInfo sliding_window(const TensorInfo& info, int64_t size, int64_t step, int64_t axis);
+
 // Without `axes`, drops every axis of extent 1.
 TensorInfo squeeze(const TensorInfo& info, const std::optional<Dims>& axes = std::nullopt);
 

@@ -180,8 +180,9 @@ Tensor elementwise(Op op, std::span<const Operand> operands, const Tensor* out) 
   Inputs inputs;
   for (const Operand& operand : operands) inputs.add(operand, common, kernel_dtype);
   if (is_integer(common)) require_defined_on_integers(op, inputs);
+  const DType number = traits.rule == ResultRule::Count ? DType::UInt8 : common;
   return inputs.run({kernel, nullptr, traits.cost}, compares ? DType::Bool : kernel_dtype,
-                    compares ? DType::Bool : common, out);
+                    compares ? DType::Bool : number, out);
 }
 
 Tensor clip(const Tensor& t, const std::optional<Operand>& low, const std::optional<Operand>& high,

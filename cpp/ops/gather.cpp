@@ -4,43 +4,14 @@
 #include "core/views.h"
 #include "kernels/rearrange/gather.h"
 #include "ops/copy.h"
-#include "ops/element.h"
 #include "ops/element_words.h"
+#include "ops/index_offsets.h"
 #include "ops/map.h"
 #include "ops/pieces.h"
 #include "ops/scalar_axis.h"
 
 namespace tensorlane {
 namespace {
-
-constexpr int kFlat = -1;
-constexpr int64_t kBytesOfIndex = 8;
-
-// Row-major byte offsets along `axis` of `t`, or into all of it. Every index is checked here.
-Tensor offsets_of(const Tensor& indices, const Tensor& t, int axis) {
-  const Tensor dense = contiguous(indices);
-  Tensor offsets = Tensor::empty(dtype_of<ptrdiff_t>(), indices.shape());
-  const auto count = static_cast<size_t>(dense.size());
-  const int width = width_of(t.dtype());
-  const int64_t extent = axis == kFlat ? t.size() : t.shape()[axis];
-  const auto stride = static_cast<ptrdiff_t>(axis == kFlat ? 1 : t.strides()[axis] * width);
-  const int64_t misfit = kernels::indices_to_offsets(offsets.data<ptrdiff_t>(), dense.bytes(), dense.dtype(),
-                                                     count, extent, stride);
-  if (misfit >= 0) {
-    fail(ErrorCode::Index, "index {} is out of range for axis {} of extent {}",
-         get_flat(dense, misfit).printable(), std::max(axis, 0), extent);
-  }
-  if (axis == kFlat)
-    kernels::positions_to_offsets(offsets.data<ptrdiff_t>(), count, t.shape(), t.strides(), width);
-  return offsets;
-}
-
-// `t` with extent 1 on `axis`: where offsets along that axis count from.
-Tensor origin_of(const Tensor& t, int axis) {
-  TensorInfo info = t.info();
-  info.shape[axis] = 1;
-  return t.view(std::move(info));
-}
 
 // Fills `result` from `axis` of `words`. All three have one rank, and the other two broadcast to `result`.
 void gather_along(const Tensor& result, const Tensor& words, const Tensor& indices, int axis) {
@@ -85,34 +56,12 @@ void gather_flat(const Tensor& result, const Tensor& words, const Tensor& indice
 // Fills `result`, which has the axes of `indices` in the place of `axis`.
 void take_into(const Tensor& result, const Tensor& words, const Tensor& indices, int axis) {
   if (axis == kFlat) return gather_flat(result, words, indices);
-  if (indices.rank() == 0) {
-    return take_into(result.view(views::expand_dims(result.info(), {axis})), words, reshape(indices, {1}),
-                     axis);
-  }
-  TensorInfo source = words.info();
-  TensorInfo aligned = indices.info();
-  const auto add_axes = [](TensorInfo& info, int at, int count) {
-    for (; count > 0; --count) {
-      info.shape.insert(at, 1);
-      info.strides.insert(at, 1);
-    }
-  };
-  add_axes(source, axis + 1, indices.rank() - 1);
-  add_axes(aligned, aligned.rank(), words.rank() - axis - 1);
-  add_axes(aligned, 0, axis);
-  gather_along(result, words.view(std::move(source)), indices.view(std::move(aligned)), axis);
+  const auto [source, aligned, taken] = align_for_take(words, indices, result, axis);
+  gather_along(taken, source, aligned, axis);
 }
 
 int axis_or_flat(const Tensor& t, std::optional<int64_t> axis) {
   return !axis || is_scalar_axis(t.shape(), *axis) ? kFlat : resolve_axis(*axis, t.rank());
-}
-
-Shape taken_shape(const Tensor& t, const Shape& of_indices, int axis) {
-  if (axis == kFlat) return of_indices;
-  Shape shape = t.shape();
-  shape.erase(axis);
-  for (int i = 0; i < of_indices.rank(); ++i) shape.insert(axis + i, of_indices[i]);
-  return shape;
 }
 
 // The parameters of the elements that `indices` take from `axis`.
@@ -139,23 +88,6 @@ std::shared_ptr<const Quantization> taken_quantization(const Tensor& t, const Te
     taken->zero_points.push_back(given->zero_points[position]);
   }
   return taken;
-}
-
-Shape shape_along_axis(const Tensor& t, const Tensor& indices, int axis) {
-  t.require_unquantized();
-  Shape shape = indices.shape();
-  bool matches = shape.rank() == t.rank();
-  for (int other = 0; matches && other < t.rank(); ++other) {
-    if (other == axis || t.shape()[other] == 1) continue;
-    matches = shape[other] == 1 || shape[other] == t.shape()[other];
-    shape[other] = t.shape()[other];
-  }
-  if (!matches) {
-    fail(ErrorCode::Shape,
-         "indices of shape {} must have the rank of shape {}, and broadcast with it off axis {}",
-         indices.shape(), t.shape(), axis);
-  }
-  return shape;
 }
 
 // The elements of a tensor that are not zero, a piece at a time.
@@ -229,36 +161,6 @@ Tensor take_along_axis(const Tensor& t, const Tensor& indices, int64_t axis) {
   const Tensor result = Tensor::empty(words.dtype(), shape);
   gather_along(result, words, indices, along);
   return from_words(result, t);
-}
-
-void put_along_axis(const Tensor& t, const Tensor& indices, const Tensor& values, int64_t axis) {
-  t.require_writable();
-  require_movable(t.dtype());
-  if (t.dtype() == DType::String) t.require_computable();
-  const int along = resolve_axis(axis, t.rank());
-  const Shape shape = shape_along_axis(t, indices, along);
-  checked_count(shape);
-  values.require_unquantized();
-  if (values.dtype() != t.dtype()) {
-    fail(ErrorCode::DType, "the values are {}, but the tensor is {}; convert them with astype('{}')",
-         values.dtype(), t.dtype(), t.dtype());
-  }
-  views::broadcast_to(values.info(), shape);
-  require_integers(indices, "indices");
-  const Tensor places = indices.overlaps(t) ? clone(indices) : indices;
-  const Tensor aside = values.overlaps(t) ? clone(values) : values;
-  const Tensor source = aside.view(views::broadcast_to(aside.info(), shape));
-  const Tensor origin = origin_of(t, along);
-  Pieces piece(places.shape(), kBytesOfIndex);
-  // Every index is checked before anything moves.
-  for (Pieces checked = piece; checked && !checked.is_all(); checked.next())
-    offsets_of(checked.of(places), t, along);
-  for (; piece; piece.next()) {
-    const Tensor offsets = offsets_of(piece.of(places), t, along);
-    const Tensor to = piece.of(origin);
-    const Tensor from = piece.of(source);
-    kernels::scatter(from.shape(), strided(to), strided(from), strided(offsets));
-  }
 }
 
 Tensor compress(const Tensor& t, const Tensor& mask, std::optional<int64_t> axis) {

@@ -18,9 +18,6 @@ void take_words(const Tensor& to, const Tensor& words, const Tensor& indices, st
 // `indices` has the rank of `t`, and broadcasts with it on every other axis.
 Tensor take_along_axis(const Tensor& t, const Tensor& indices, int64_t axis = -1);
 
-// Writes `values`, broadcast, where take_along_axis() would read. Of repeated indices, the last wins.
-void put_along_axis(const Tensor& t, const Tensor& indices, const Tensor& values, int64_t axis = -1);
-
 // The positions on `axis` at which a mask of rank 1 is not zero; a short mask leaves out the rest. Without an
 // axis `t` is read flat, and the mask may have its shape too.
 Tensor compress(const Tensor& t, const Tensor& mask, std::optional<int64_t> axis = std::nullopt);

@@ -16,10 +16,6 @@
 namespace tensorlane {
 namespace {
 
-Tensor part_of(const Tensor& t, int axis, const Slice& range) {
-  return t.view(views::slice(t.info(), axis, range));
-}
-
 // Unlike assign(), it knows that no element is in both, though their address ranges interleave.
 void copy_disjoint(const Tensor& to, const Tensor& from) {
   kernels::copy_strided(to.shape(), strided(to), strided(from));
@@ -29,15 +25,16 @@ void copy_disjoint(const Tensor& to, const Tensor& from) {
 void pad_end(const Tensor& t, int axis, int64_t filled, PadMode mode, const Tensor& constant) {
   const int64_t extent = t.shape()[axis];
   if (filled == extent) return;
-  if (mode != PadMode::Reflect || filled == 1) {
-    return copy_disjoint(part_of(t, axis, {filled, {}}),
-                         mode == PadMode::Constant ? constant : part_of(t, axis, {filled - 1, filled}));
+  if (mode == PadMode::Constant || mode == PadMode::Edge || filled == 1) {
+    return copy_disjoint(slice_of(t, axis, {filled, {}}),
+                         mode == PadMode::Constant ? constant : slice_of(t, axis, {filled - 1, filled}));
   }
-  // Each round mirrors all that is there about its last position, so a wide border takes few.
+  // Each round repeats or mirrors all that is there, so a wide border takes few.
+  const int64_t skipped = mode == PadMode::Reflect ? 1 : 0;
   while (filled < extent) {
-    const int64_t count = std::min(filled - 1, extent - filled);
-    const Tensor mirrored = part_of(t, axis, {filled - 2, {}, -1});
-    copy_disjoint(part_of(t, axis, {filled, filled + count}), part_of(mirrored, axis, {0, count}));
+    const int64_t count = std::min(filled - skipped, extent - filled);
+    const Tensor source = mode == PadMode::Wrap ? t : slice_of(t, axis, {filled - 1 - skipped, {}, -1});
+    copy_disjoint(slice_of(t, axis, {filled, filled + count}), slice_of(source, axis, {0, count}));
     filled += count;
   }
 }
@@ -109,7 +106,7 @@ void repeat_each(const Tensor& result, const Tensor& words, const Tensor& counts
       count -= run;
       listed += run;
       if (listed < room) break;
-      take_words(part_of(result, along, {taken, taken + room}), words, part_of(list, 0, {0, room}), axis);
+      take_words(slice_of(result, along, {taken, taken + room}), words, slice_of(list, 0, {0, room}), axis);
       taken += std::exchange(listed, 0);
       room = std::min(room, total - taken);
     }
@@ -152,16 +149,16 @@ Tensor pad(const Tensor& t, const Dims& before, const Dims& after, PadMode mode,
   const auto inside = [&](int axes) {
     Tensor view = result;
     for (int axis = 0; axis < axes; ++axis)
-      view = part_of(view, axis, {before[axis], shape[axis] - after[axis]});
+      view = slice_of(view, axis, {before[axis], shape[axis] - after[axis]});
     return view;
   };
   copy_disjoint(inside(t.rank()), words);
   // Inner axes go first, so that the borders of outer ones are copied in whole rows.
   for (int axis = t.rank() - 1; axis >= 0; --axis) {
     const Tensor slab = inside(axis);
-    const Tensor flipped = part_of(slab, axis, {{}, {}, -1});
-    pad_end(part_of(slab, axis, {before[axis], {}}), axis, t.shape()[axis], mode, constant);
-    pad_end(part_of(flipped, axis, {after[axis], {}}), axis, t.shape()[axis], mode, constant);
+    const Tensor flipped = slice_of(slab, axis, {{}, {}, -1});
+    pad_end(slice_of(slab, axis, {before[axis], {}}), axis, t.shape()[axis], mode, constant);
+    pad_end(slice_of(flipped, axis, {after[axis], {}}), axis, t.shape()[axis], mode, constant);
   }
   return from_words(result, t);
 }

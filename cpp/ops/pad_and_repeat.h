@@ -11,8 +11,9 @@
 
 namespace tensorlane {
 
-enum class PadMode : uint8_t { Constant, Edge, Reflect };
-inline constexpr std::array<std::string_view, 3> kPadModeNames = {"constant", "edge", "reflect"};
+enum class PadMode : uint8_t { Constant, Edge, Reflect, Symmetric, Wrap };
+inline constexpr std::array<std::string_view, 5> kPadModeNames = {"constant", "edge", "reflect", "symmetric",
+                                                                  "wrap"};
 
 // `before` and `after` have a width for each axis. `value` is for PadMode::Constant, and is zero by default.
 Tensor pad(const Tensor& t, const Dims& before, const Dims& after, PadMode mode = PadMode::Constant,

@@ -1,10 +1,15 @@
 #include "ops/pieces.h"
 
+#include "core/views.h"
 #include "kernels/threads/parallel.h"
 
 namespace tensorlane {
 
 int64_t scratch_budget() { return (int64_t{1} << 19) * kernels::thread_count(); }
+
+Tensor slice_of(const Tensor& t, int64_t axis, const Slice& range) {
+  return t.view(views::slice(t.info(), axis, range));
+}
 
 Tensor Piece::of(const Tensor& t) const {
   TensorInfo info = t.info();
@@ -53,6 +58,10 @@ void Pieces::next() {
 
 Pieces whole_rows(const Tensor& t, int64_t bytes) {
   return {t.shape(), bytes, Pieces::keeping_whole(t.shape(), 1U << (t.rank() - 1))};
+}
+
+Pieces whole_items(const Shape& items, int64_t bytes) {
+  return {items, std::min(bytes, scratch_budget() / kernels::thread_count())};
 }
 
 }  // namespace tensorlane

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "core/index_spec.h"
 #include "core/tensor.h"
 #include "ops/copy.h"
 
@@ -13,6 +14,9 @@ namespace tensorlane {
 // The scratch that one piece should take. It grows with the threads that share the piece, so no result may
 // depend on it.
 int64_t scratch_budget();
+
+// A view of a range of one axis.
+Tensor slice_of(const Tensor& t, int64_t axis, const Slice& range);
 
 // A box of positions in a shape.
 struct Piece {
@@ -50,6 +54,10 @@ class Pieces : public Piece {
 
 // Pieces of `t` that leave its last axis whole: a line, a pixel, a point or a box.
 Pieces whole_rows(const Tensor& t, int64_t bytes);
+
+// Pieces of items that threads take whole, such as matrices: there is one for each thread, however large they
+// are.
+Pieces whole_items(const Shape& items, int64_t bytes);
 
 // A new tensor of `dtype`. make(piece) gives the values of each piece, in a tensor of its own and of any
 // dtype.

@@ -110,6 +110,20 @@ Tensor reduce_in_pieces(Reduction kind, const Tensor& t, const AxisSet& axes, do
   return result;
 }
 
+Tensor scan(kernels::LineTask (*task_for)(DType), const Tensor& t, std::optional<int64_t> axis) {
+  t.require_computable();
+  const DType dtype = total_dtype(t.dtype());
+  const kernels::LineTask task = task_for(dtype);
+  if (axis && !is_scalar_axis(t.shape(), *axis))
+    return map_lines(task, t, resolve_axis(*axis, t.rank()), dtype);
+  if (std::optional<TensorInfo> line = views::reshape(t.info(), {t.size()})) {
+    return map_lines(task, t.view(std::move(*line)), 0, dtype);
+  }
+  Tensor result = reshape(astype(t, dtype), {t.size()});
+  map_lines_into(result, task, result, 0);
+  return result;
+}
+
 }  // namespace
 
 Tensor reduce(Reduction kind, const Tensor& t, const std::optional<Dims>& axes, ReduceOptions options) {
@@ -121,17 +135,11 @@ Tensor reduce(Reduction kind, const Tensor& t, const std::optional<Dims>& axes, 
 }
 
 Tensor cumsum(const Tensor& t, std::optional<int64_t> axis) {
-  t.require_computable();
-  const DType dtype = total_dtype(t.dtype());
-  const kernels::LineTask task = kernels::running_sum_task(dtype);
-  if (axis && !is_scalar_axis(t.shape(), *axis))
-    return map_lines(task, t, resolve_axis(*axis, t.rank()), dtype);
-  if (std::optional<TensorInfo> line = views::reshape(t.info(), {t.size()})) {
-    return map_lines(task, t.view(std::move(*line)), 0, dtype);
-  }
-  Tensor result = reshape(astype(t, dtype), {t.size()});
-  map_lines_into(result, task, result, 0);
-  return result;
+  return scan(kernels::running_sum_task, t, axis);
+}
+
+Tensor cumprod(const Tensor& t, std::optional<int64_t> axis) {
+  return scan(kernels::running_product_task, t, axis);
 }
 
 }  // namespace tensorlane

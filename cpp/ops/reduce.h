@@ -43,4 +43,7 @@ inline bool all_true(const Tensor& t) { return *reduce(Reduction::All, t).data<b
 // Running sums along an axis, or else through all elements in row-major order. Floats add up in float64.
 Tensor cumsum(const Tensor& t, std::optional<int64_t> axis = std::nullopt);
 
+// Running products, likewise.
+Tensor cumprod(const Tensor& t, std::optional<int64_t> axis = std::nullopt);
+
 }  // namespace tensorlane

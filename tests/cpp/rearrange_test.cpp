@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/views.h"
 #include "ops/copy.h"
+#include "ops/create.h"
 #include "ops/element.h"
 #include "ops/elementwise.h"
 #include "ops/gather.h"
@@ -16,6 +17,8 @@
 #include "ops/pad_and_repeat.h"
 #include "ops/random.h"
 #include "ops/ranges.h"
+#include "ops/scatter.h"
+#include "ops/shifts.h"
 
 namespace tensorlane {
 namespace {
@@ -62,6 +65,40 @@ TEST_P(Rearrange, PutsItselfBackwards) {
   put_along_axis(t, reshape(arange(columns() - 1, -1, -1), {1, -1}), t);
   expect_matrix(t, kRows, columns(),
                 [](int64_t row, int64_t column) { return at(row, columns() - 1 - column); });
+}
+
+TEST_P(Rearrange, CombinesRowsIntoOne) {
+  const Tensor t = source();
+  put(t, zeros({kRows}, DType::Int32), t, 0, Combine::Max);
+  expect_matrix(t, kRows, columns(), [](int64_t row, int64_t column) {
+    return row > 0 ? at(row, column) : std::max({at(0, column), at(1, column), at(2, column)});
+  });
+  put(t, arange(0, kRows), source(), 0);
+  put(t, arange(0, columns()), full({}, 1, t.dtype()), 1, Combine::Add);
+  expect_matrix(t, kRows, columns(), [](int64_t row, int64_t column) { return at(row, column) + 1; });
+}
+
+TEST_P(Rearrange, RollsAndWraps) {
+  const auto behind = [](int64_t position, int64_t by, int64_t extent) {
+    return (position + by * (extent - 1)) % extent;
+  };
+  expect_matrix(roll(source(), {1, 5}, Dims{0, 1}), kRows, columns(), [&](int64_t row, int64_t column) {
+    return at(behind(row, 1, kRows), behind(column, 5, columns()));
+  });
+  expect_matrix(roll(source(), {7}), kRows, columns(), [&](int64_t row, int64_t column) {
+    return at(0, behind(row * columns() + column, 7, kRows * columns()));
+  });
+  expect_matrix(pad(source(), {0, 9}, {0, 4}, PadMode::Wrap), kRows, columns() + 13,
+                [&](int64_t row, int64_t column) { return at(row, behind(column, 9, columns())); });
+}
+
+TEST_P(Rearrange, KeepsTrianglesDiagonalsAndWindows) {
+  const Tensor t = source();
+  expect_matrix(triangle(t, Triangle::Upper, -1), kRows, columns(),
+                [](int64_t row, int64_t column) { return column - row >= -1 ? at(row, column) : 0; });
+  const Tensor windows = t.view(views::sliding_window(t.info(), 2, 1, 0));
+  expect_matrix(windows.view(views::diagonal(windows.info(), 0, 0, 2)), columns(), 2,
+                [](int64_t column, int64_t step) { return at(2 * step, column); });
 }
 
 TEST_P(Rearrange, FindsWhatIsNotZero) {

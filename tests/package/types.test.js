@@ -49,6 +49,31 @@ const USAGE_OF_DTYPES = `
   new TensorInfo({ shape: [1] });
 `;
 
+const USAGE_OF_GENERICS = `
+  import { concat, tensor, where, type DType, type FloatDType, type Tensor } from 'tensorlane';
+
+  export function layerNorm<D extends FloatDType>(t: Tensor<D>, gain: Tensor<D>): Tensor<D> {
+    const centred = t.sub(t.mean(-1, { keepDims: true }));
+    return centred.div(centred.square().sum(-1, { keepDims: true }).add(1e-5).sqrt()).mul(gain);
+  }
+  export function attend<D extends 'float32' | 'float64'>(q: Tensor<D>, k: Tensor<D>, mask: Tensor): Tensor<D> {
+    return where(mask, q.matmul(k.T).clip(-9, 9), -Infinity).softmax().matmul(concat([k, k], 1));
+  }
+  export const total = <D extends DType>(t: Tensor<D>): number | bigint => t.sum().item();
+  // @ts-expect-error: an integer dtype would not stay
+  export const grown = <D extends DType>(t: Tensor<D>): Tensor<D> => t.exp();
+
+  const matrix = tensor([[1, 2]]).add([3, 4]);
+  export const rows: number[][] = matrix.toArray(2).map((row) => row.map((x) => x + 1));
+  export const counts: bigint[] = matrix.gt(0).sum(0).toArray(1);
+  export const share: number = Number(matrix.gt(0).sum()) / matrix.size;
+  export const applied: Tensor<'float32'> = matrix.matmul([1, 2]).assign([3]);
+  export const views: Tensor<'float32'>[] = [...matrix];
+  export const scaled = matrix.normalize({ mean: matrix.mean(0), std: matrix.std(0) });
+  // @ts-expect-error: rank 2 gives rows
+  export const flat: number[] = matrix.toArray(2);
+`;
+
 const USAGE_WITH_DOM = `
   import { fromPixels, preprocess, presets, readPixels, toImageData, zeros } from 'tensorlane';
 
@@ -87,6 +112,7 @@ beforeAll(() =>
     'use.mts': USAGE,
     'use.cts': USAGE,
     'dtypes.mts': USAGE_OF_DTYPES,
+    'generics.mts': USAGE_OF_GENERICS,
     'dom.mts': USAGE_WITH_DOM,
     'node.mts': USAGE_WITH_NODE,
   }),
@@ -111,7 +137,7 @@ describe.each([
   ['node16', 'node16'],
   ['bundler', 'esnext'],
 ])('under %s resolution', (moduleResolution, module) => {
-  const files = ['use.mts', 'use.cts', 'dtypes.mts'];
+  const files = ['use.mts', 'use.cts', 'dtypes.mts', 'generics.mts'];
 
   test('the types need nothing but ES2022', () => {
     expect(diagnostics(files, { module, moduleResolution, lib: ['ES2022'] })).toEqual(CLEAN);

@@ -2,14 +2,15 @@
 // node tests/promises/declarations.mjs <dist/types> <record.json>    prints what it drops or narrows of that record
 //
 // A record holds the text of every public declaration, and of every type that one of them names. A declaration is kept
-// if its text is the same, or if the compiler proves that it takes all that it took, and gives what it gave.
+// if its text is the same, or if the compiler proves that it takes all that it took, and gives what it gave. A type that
+// works out a dtype is kept if it gives the same for every dtype for which it gave one.
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import ts from 'typescript';
 
 const OPTIONS = { lib: ['lib.es2022.d.ts', 'lib.esnext.disposable.d.ts'], types: [], strict: true };
-/** No call gives one of these, so their read-only members may widen as options may. */
-const ONLY_TAKEN = /^(PackedPixels|YuvPixels|YuvPlane)\./;
+/** No call gives one of these, so their read-only and required members may widen as optional ones may. */
+const ONLY_TAKEN = /^(PackedPixels|YuvPixels|YuvPlane|\w+Options)\./;
 const printer = ts.createPrinter({ removeComments: true });
 
 const print = (node) =>
@@ -78,14 +79,52 @@ function declarationsIn(index) {
 /** A declaration's text as a type that can be compared, or nothing if only the same text will do. */
 function asType(text) {
   const signature = /^(?:function |static )?\w+([<(].*);$/.exec(text);
-  if (signature) return { given: `{ ${signature[1]} }` };
+  // A type literal cannot return `this`, so a mark stands for it.
+  if (signature) return { given: `{ ${signature[1].replace(/: this$/, ": 'this'")} }` };
   const accepted = /^(?:type \w+ =|\w+\?:) (.*);$/.exec(text);
   return accepted ? { accepted: accepted[1] } : undefined;
 }
 
+const DTYPES = [
+  ...'bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64'.split(' '),
+  ...'float8e4m3fn float8e5m2 int4 uint4 nf4 uint2 uint1 string'.split(' '),
+]
+  .map((name) => `'${name}'`)
+  .concat('DType', "'uint8' | 'float32'");
+
+const combinations = ([first, ...rest]) =>
+  first ? combinations(rest).flatMap((others) => first.map((each) => [each, ...others])) : [[]];
+
+/** What a type parameter is tried with, by its constraint. One without any is an operand. */
+const TYPE_ARGUMENTS = {
+  DType: DTYPES,
+  'readonly Tensor[]': [
+    ...DTYPES.flatMap((dtype) => [`[Tensor<${dtype}>]`, `Tensor<${dtype}>[]`]),
+    ...combinations([DTYPES, DTYPES]).map(([a, b]) => `[Tensor<${a}>, Tensor<${b}>]`),
+  ],
+  undefined: ['number', 'bigint', 'boolean'].concat(
+    ["'bool'", "'uint8'", "'int64'", "'float16'", "'float32'", 'DType'].map((dtype) => `Tensor<${dtype}>`),
+  ),
+};
+
+/** Source that compiles only if today's generic type and the released one agree on all of those. */
+function proofByCases(released, [node], id) {
+  const cases = node.typeParameters.map(({ constraint }) => TYPE_ARGUMENTS[constraint && print(constraint)]);
+  if (cases.includes(undefined)) return undefined;
+  const { text: name } = node.name;
+  const pairs = combinations(cases).map((args) => `Same${id}<${name}<${args}>, Released${id}<${args}>>`);
+  return `${released.replace(name, `Released${id}`)}
+    type Same${id}<A, B> = [B] extends [never] ? true : [A, B] extends [B, A] ? true : false;
+    type Holds${id}<Truth extends true> = Truth; type Proof${id} = Holds${id}<${pairs.join(' | ')}>;`;
+}
+
 /** Source that compiles beside today's declaration only if that is as wide as the released one. */
 function proofOf(released, nodes, id, isOnlyTaken) {
-  const typeOf = (text) => asType(isOnlyTaken ? text.replace(/^readonly /, '') : text);
+  if (ts.isTypeAliasDeclaration(nodes[0]) && nodes[0].typeParameters)
+    return proofByCases(released, nodes, id);
+  const wasRequired = /^(readonly )?\w+:/.test(released);
+  const loosened = (text) => text.replace(/^readonly /, '').replace(/^\w+(?=:)/, wasRequired ? '$&?' : '$&');
+  const typeOf = (text) => asType(isOnlyTaken ? loosened(text) : text);
   const before = typeOf(released);
   const today = nodes.map((node) => typeOf(print(node)));
   const side = before?.given ? 'given' : 'accepted';

@@ -25,6 +25,9 @@ test('the check finds what is dropped or narrowed, and lets what is wider pass',
     ['runtime/threads', 'count: number', 'count: 1 | 2'],
     ['vision/boxes', 'limit?: number', 'needed: 1; limit?: 5'],
     ['vision/source', "'bgra' | ", ''],
+    ['tensor/methods/matmul', "? 'int32'", "? 'int16'"],
+    ['tensor/methods/quantize', 'std: number | ', 'std: '],
+    ['tensor/methods/copy', ' | Scalar | ', ' | '],
     // These two are wider.
     ['vision/boxes', 'scoreThreshold?: number', 'scoreThreshold?: number | null'],
     ['tensor/methods/views', /(?<=reshape\(shape: [^)]*)\)/, ', order?: string)'],
@@ -37,9 +40,12 @@ test('the check finds what is dropped or narrowed, and lets what is wider pass',
   expect((await breaksIn(project.path('types'))).sort()).toEqual([
     'NmsOptions.limit is narrowed',
     'NmsOptions.needed is required',
+    'NormalizeOptions.std is narrowed',
     'PackedPixels.format is narrowed',
+    'Tensor.assign is narrowed',
     'Tensor.toMessage is gone',
     'fromPixels is not exported',
     'setThreads is narrowed',
+    'type MatmulOf is narrowed',
   ]);
 });

@@ -30,10 +30,22 @@ FUNCTIONS = {
     "log10": (np.log10, mpmath.log10),
     "sin": (np.sin, mpmath.sin),
     "cos": (np.cos, mpmath.cos),
+    "tan": (np.tan, mpmath.tan),
+    "asin": (np.arcsin, mpmath.asin),
+    "acos": (np.arccos, mpmath.acos),
+    "atan": (np.arctan, mpmath.atan),
+    "sinh": (np.sinh, mpmath.sinh),
+    "cosh": (np.cosh, mpmath.cosh),
     "tanh": (np.tanh, mpmath.tanh),
+    "asinh": (np.arcsinh, mpmath.asinh),
+    "acosh": (np.arccosh, mpmath.acosh),
+    "atanh": (np.arctanh, mpmath.atanh),
     "erf": (special.erf, mpmath.erf),
     "sigmoid": (lambda x: np.exp(special.log_expit(x)), mpmath.sigmoid),
     "gelu": (_gelu, lambda x: x * mpmath.ncdf(x) if x < 40 else x),
+    "atan2": (np.arctan2, mpmath.atan2),
+    "hypot": (np.hypot, mpmath.hypot),
+    "logAddExp": (np.logaddexp, lambda x, y: max(x, y) + mpmath.log1p(mpmath.exp(-abs(x - y)))),
     "pow": (np.power, mpmath.power),
 }
 
@@ -44,12 +56,14 @@ def _errors(name, actual, operands):
     expected = wide(*arguments)
     rounded = expected.astype(actual.dtype)
     is_same = np.where(np.isnan(rounded), np.isnan(actual), (actual == rounded) & (np.signbit(actual) == np.signbit(rounded)))
-    is_plain = np.isfinite(rounded) & np.all([np.isfinite(x) & (x != 0) for x in arguments], axis=0)
+    is_plain = np.isfinite(rounded) & np.all([np.isfinite(x) & ((x != 0) | (name == "logAddExp")) for x in arguments], axis=0)
     # SciPy's normal distribution flushes subnormal results to zero.
     is_plain &= (expected != 0) | ((name == "gelu") & (arguments[0] > -40))
 
     info = np.finfo(actual.dtype)
     exponents = np.where(expected == 0, info.minexp, np.maximum(np.frexp(expected)[1] - 1, info.minexp))
+    if name == "logAddExp":
+        exponents = np.maximum(exponents, 0)
     units = np.ldexp(1.0, exponents - info.nmant)
     errors = np.abs(actual - expected) / units
     if actual.dtype == np.float64:

@@ -15,6 +15,10 @@
   ROW(Sub,        "sub",        2, Common,     1)   \
   ROW(Mul,        "mul",        2, Common,     1)   \
   ROW(Div,        "div",        2, Float,      2)   \
+  ROW(RSub,       "rsub",       2, Common,     1)   \
+  ROW(RDiv,       "rdiv",       2, Float,      2)   \
+  ROW(Reciprocal, "reciprocal", 1, Float,      2)   \
+  ROW(CopySign,   "copySign",   2, Float,      1)   \
   ROW(FloorDiv,   "floorDiv",   2, Common,     20)  \
   ROW(Mod,        "mod",        2, Common,     20)  \
   ROW(Minimum,    "minimum",    2, Common,     2)   \
@@ -36,6 +40,7 @@
   ROW(Gt,         "gt",         2, Comparison, 1)   \
   ROW(Ge,         "ge",         2, Comparison, 1)   \
   ROW(IsNaN,      "isNaN",      1, Comparison, 1)   \
+  ROW(IsInf,      "isInf",      1, Comparison, 1)   \
   ROW(IsFinite,   "isFinite",   1, Comparison, 1)   \
   ROW(And,        "and",        2, Common,     1)   \
   ROW(Or,         "or",         2, Common,     1)   \
@@ -43,6 +48,7 @@
   ROW(Not,        "not",        1, Common,     1)   \
   ROW(ShiftLeft,  "shiftLeft",  2, Common,     4)   \
   ROW(ShiftRight, "shiftRight", 2, Common,     4)   \
+  ROW(BitCount,   "bitCount",   1, Count,      4)   \
   ROW(Sqrt,       "sqrt",       1, Float,      2)   \
   ROW(Rsqrt,      "rsqrt",      1, Float,      4)   \
   ROW(Exp,        "exp",        1, Float,      6)   \
@@ -57,6 +63,18 @@
   ROW(Erf,        "erf",        1, Float,      12)  \
   ROW(Sigmoid,    "sigmoid",    1, Float,      8)   \
   ROW(Gelu,       "gelu",       1, Float,      16)  \
+  ROW(Tan,        "tan",        1, Float,      30)  \
+  ROW(Asin,       "asin",       1, Float,      30)  \
+  ROW(Acos,       "acos",       1, Float,      30)  \
+  ROW(Atan,       "atan",       1, Float,      30)  \
+  ROW(Sinh,       "sinh",       1, Float,      30)  \
+  ROW(Cosh,       "cosh",       1, Float,      30)  \
+  ROW(Asinh,      "asinh",      1, Float,      30)  \
+  ROW(Acosh,      "acosh",      1, Float,      30)  \
+  ROW(Atanh,      "atanh",      1, Float,      30)  \
+  ROW(Atan2,      "atan2",      2, Float,      30)  \
+  ROW(Hypot,      "hypot",      2, Float,      12)  \
+  ROW(LogAddExp,  "logAddExp",  2, Float,      40)  \
   ROW(Pow,        "pow",        2, Common,     30)
 // clang-format on
 
@@ -70,6 +88,7 @@ enum class ResultRule : uint8_t {
   Common,      // The operands' common dtype.
   Float,       // The same if it is a float, else float32.
   Comparison,  // bool.
+  Count,       // uint8.
 };
 
 // The dtypes that kernels are instantiated for. All others pass through their arithmetic_dtype().

@@ -1,7 +1,5 @@
 #include "kernels/elementwise/generate.h"
 
-#include <array>
-
 #include "kernels/simd/simd.h"
 #include "kernels/threads/parallel.h"
 
@@ -67,5 +65,37 @@ void fill_uniform(T* out, size_t skipped, size_t count, uint64_t seed, int digit
 
 template void fill_uniform(float*, size_t, size_t, uint64_t, int);
 template void fill_uniform(double*, size_t, size_t, uint64_t, int);
+
+TL_SMALL Twister::Twister(uint32_t seed) {
+  for (uint32_t i = 0; i < kWords; ++i) {
+    state_[i] = seed;
+    seed = 1812433253U * (seed ^ seed >> 30) + i + 1;
+  }
+}
+
+[[gnu::noinline]] uint32_t Twister::next_word() {
+  const size_t at = next_;
+  next_ = at + 1 < kWords ? at + 1 : 0;
+  const uint32_t joined = (state_[at] & 0x80000000U) | (state_[next_] & 0x7FFFFFFFU);
+  uint32_t word = state_[at < 227 ? at + 397 : at - 227] ^ joined >> 1 ^ (joined & 1) * 0x9908B0DFU;
+  state_[at] = word;
+  word ^= word >> 11;
+  word ^= word << 7 & 0x9D2C5680U;
+  word ^= word << 15 & 0xEFC60000U;
+  return word ^ word >> 18;
+}
+
+template <class T>
+TL_SMALL void Twister::fill_uniform(T* out, size_t count, int digits) {
+  const int64_t steps = int64_t{1} << digits;
+  const T unit = 1 / static_cast<T>(steps);
+  for (size_t i = 0; i < count; ++i) {
+    const uint64_t high = sizeof(T) == 8 ? uint64_t{next_word()} << 32 : 0;
+    out[i] = static_cast<T>(static_cast<int64_t>(high | next_word()) & (steps - 1)) * unit;
+  }
+}
+
+template void Twister::fill_uniform(float*, size_t, int);
+template void Twister::fill_uniform(double*, size_t, int);
 
 }  // namespace tensorlane::kernels

@@ -2,6 +2,7 @@
 
 // Elements that depend on their position alone.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -20,5 +21,23 @@ void fill_progression(T* out, size_t skipped, size_t count, T first, T step);
 inline constexpr int64_t kUniformStep = 8;
 template <class T>
 void fill_uniform(T* out, size_t skipped, size_t count, uint64_t seed, int digits);
+
+// PyTorch's stream on a CPU: the Mersenne Twister MT19937 (Matsumoto and Nishimura, 1998).
+class Twister {
+ public:
+  explicit Twister(uint32_t seed);
+
+  // The next multiples of 2^-digits in [0, 1): the low digits of one word for a float, and of two for a
+  // double.
+  template <class T>
+  void fill_uniform(T* out, size_t count, int digits);
+
+ private:
+  static constexpr size_t kWords = 624;
+  uint32_t next_word();
+
+  std::array<uint32_t, kWords> state_;
+  size_t next_ = 0;
+};
 
 }  // namespace tensorlane::kernels

@@ -11,9 +11,7 @@ namespace {
 
 using namespace simd;
 
-enum class Picked : uint8_t { Source, Target };
-
-template <class T, Picked Side>
+template <class T>
 void move_elements(Plane to, Plane from, Plane offsets, size_t rows, size_t columns) {
   for (size_t row = 0; row < rows; ++row) {
     std::byte* target = to.at(row, 0);
@@ -22,16 +20,9 @@ void move_elements(Plane to, Plane from, Plane offsets, size_t rows, size_t colu
 #pragma GCC unroll 2
     for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(columns); ++i) {
       const auto offset = load<ptrdiff_t>(table + i * offsets.column_stride);
-      store(target + i * to.column_stride + (Side == Picked::Target ? offset : 0),
-            load<T>(source + i * from.column_stride + (Side == Picked::Source ? offset : 0)));
+      store(target + i * to.column_stride, load<T>(source + i * from.column_stride + offset));
     }
   }
-}
-
-template <Picked Side>
-void move_plane(const Plane& to, const Plane& from, const Plane& offsets, size_t rows, size_t columns,
-                int width) {
-  with_width(width, []<class T>(T) { return &move_elements<T, Side>; })(to, from, offsets, rows, columns);
 }
 
 // Dense rows with one offset each, in pieces of which a row's last may overlap the one before.
@@ -62,7 +53,7 @@ void gather_plane(Plane to, Plane from, Plane offsets, size_t rows, size_t colum
     offsets = offsets.transposed();
     std::swap(rows, columns);
   }
-  move_plane<Picked::Source>(to, from, offsets, rows, columns, width);
+  with_width(width, []<class T>(T) { return &move_elements<T>; })(to, from, offsets, rows, columns);
 }
 
 // A bit for each of the bytes from `at` on, sixteen at most, that is not zero.
@@ -132,19 +123,6 @@ void gather(const Shape& shape, const Strided& to, const Strided& from, const St
                                 tile.rows(), tile.columns(), to.width);
                  }
                });
-}
-
-void scatter(const Shape& shape, const Strided& to, const Strided& from, const Strided& offsets) {
-  if (std::ranges::find(shape, 0) != shape.end()) return;
-  // The plan follows its first operand, and one thread keeps that order.
-  const LoopPlan plan = plan_loop(shape, std::array{offsets, to, from});
-  const TileSize size{plan.rows().extent, plan.columns().extent};
-  TileWalker tile(plan, size, 0);
-  for (int64_t left = count_tiles(plan, size); left > 0; --left, tile.next()) {
-    const Pointers& at = tile.pointers();
-    move_plane<Picked::Target>(plane_of(plan, 1, at[1]), plane_of(plan, 2, at[2]), plane_of(plan, 0, at[0]),
-                               tile.rows(), tile.columns(), to.width);
-  }
 }
 
 size_t count_true(const uint8_t* mask, size_t size) {

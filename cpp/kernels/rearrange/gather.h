@@ -1,6 +1,6 @@
 #pragma once
 
-// Moves elements of 1, 2, 4 or 8 bytes to and from places that a table of offsets picks.
+// Moves elements of 1, 2, 4 or 8 bytes from places that a table of offsets picks.
 
 #include <cstddef>
 #include <cstdint>
@@ -21,10 +21,6 @@ void positions_to_offsets(ptrdiff_t* positions, size_t count, const Shape& shape
 
 // Each element of `to` is the one that lies its offset past the matching element of `from`.
 void gather(const Shape& shape, const Strided& to, const Strided& from, const Strided& offsets);
-
-// Each element of `from` goes its offset past the matching element of `to`. `offsets` must be row-major, and
-// of two writes to one place the later in that order stays.
-void scatter(const Shape& shape, const Strided& to, const Strided& from, const Strided& offsets);
 
 // How many bytes are not zero, and their positions in order, counted from `first`.
 size_t count_true(const uint8_t* mask, size_t size);

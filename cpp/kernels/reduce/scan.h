@@ -4,7 +4,8 @@
 
 namespace tensorlane::kernels {
 
-// Running sums from first to last, in float64 for a float dtype and otherwise in 64 wrapping bits.
+// Running totals from first to last, in float64 for a float dtype and otherwise in 64 wrapping bits.
 LineTask running_sum_task(DType result_dtype);
+LineTask running_product_task(DType result_dtype);
 
 }  // namespace tensorlane::kernels

@@ -20,6 +20,13 @@
 
 #define TL_INLINE [[gnu::always_inline]] inline
 
+// For a function among the kernels whose bytes matter more than its speed.
+#ifdef __clang__
+#define TL_SMALL [[clang::minsize]]
+#else
+#define TL_SMALL
+#endif
+
 namespace tensorlane::simd {
 
 template <class T, int N>
@@ -309,6 +316,15 @@ TL_INLINE I32 dot_pairs(I16 a, I16 b) {
     result[i] = static_cast<int32_t>(int64_t{a[2 * i]} * b[2 * i] + int64_t{a[2 * i + 1]} * b[2 * i + 1]);
   }
   return result;
+#endif
+}
+
+// How many bits of each byte are set.
+TL_INLINE U8 count_bits(U8 v) {
+#ifdef __wasm_simd128__
+  return as<U8>(wasm_i8x16_popcnt(as<v128_t>(v)));
+#else
+  return each_lane([](uint8_t bits) { return std::popcount(bits); }, v);
 #endif
 }
 

@@ -1,6 +1,7 @@
 // Turns js/src into dist/.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import * as esbuild from 'esbuild';
+import { guardSurplus } from './guard-surplus.mjs';
 import { inlineWasm } from './inline-wasm.mjs';
 import { packageBin } from './packages.mjs';
 import { inRoot, root } from './paths.mjs';
@@ -12,8 +13,9 @@ import { sealLibraries } from './seal-libraries.mjs';
  * minify for themselves.
  * @param {'esm' | 'cjs'} format
  * @param {string} outfile
+ * @param {string[]} [exports] without them it writes nothing, and only finds them
  */
-async function bundleAs(format, outfile) {
+async function bundleAs(format, outfile, exports) {
   const { metafile, warnings } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: ['js/src/index.ts'],
@@ -22,7 +24,12 @@ async function bundleAs(format, outfile) {
     bundle: true,
     platform: 'browser',
     target: 'es2022',
-    plugins: [inlineWasm(format === 'cjs' ? inRoot('dist') : undefined), sealLibraries],
+    write: exports !== undefined,
+    plugins: [
+      inlineWasm(format === 'cjs' ? inRoot('dist') : undefined),
+      sealLibraries,
+      ...(exports ? [guardSurplus(exports)] : []),
+    ],
     // Emscripten's loader would use this to find a .wasm file, and bundlers would go looking for one too.
     define: { 'import.meta.url': 'undefined' },
     banner: { js: '/*! tensorlane, MIT licence. THIRD_PARTY_NOTICES.md covers the code bundled here. */' },
@@ -37,10 +44,8 @@ async function bundleAs(format, outfile) {
 
 export async function writeBundles() {
   mkdirSync(inRoot('dist'), { recursive: true });
-  const [{ exports }] = await Promise.all([
-    bundleAs('esm', 'dist/index.mjs'),
-    bundleAs('cjs', 'dist/index.cjs'),
-  ]);
+  const { exports } = await bundleAs('esm', 'dist/index.mjs');
+  await Promise.all([bundleAs('esm', 'dist/index.mjs', exports), bundleAs('cjs', 'dist/index.cjs', exports)]);
   const nodeEntry = [
     '// Node loads the library once, so that `import` and `require` share one heap.',
     "import holder from './node.cjs';",

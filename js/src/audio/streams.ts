@@ -8,6 +8,7 @@ import { defineDisposal, type Freeable } from '../runtime/disposal.js';
 import { TensorError } from '../runtime/errors.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 import { tagOf } from '../runtime/typed-arrays.js';
+import { refuseSurplus } from '../runtime/surplus.js';
 import type { KaldiFbankOptions } from './kaldi.js';
 import type { MelSpectrogramOptions } from './mel.js';
 import type { ResampleOptions } from './resample.js';
@@ -72,7 +73,8 @@ function open(binding: PartBindings['audio'], given: object | undefined): AudioS
   if (options?.window) options.window = weightsOf(options.window);
 
   const stream = {
-    push(block: Signal) {
+    push(block: Signal, surplus?: unknown) {
+      refuseSurplus(op, surplus);
       // C++ would take a boolean for no block at all.
       if (typeof block === 'boolean') refuseArgument(op, 'the block', 'a tensor or a Float32Array', block);
       const step = run(block, false);

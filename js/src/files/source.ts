@@ -1,6 +1,7 @@
 // One way to read a range of bytes, a Blob or a FileHandle, and one to read any kind of stream.
 
 import { TensorError } from '../runtime/errors.js';
+import { tagOf } from '../runtime/typed-arrays.js';
 import { ByteQueue, type Bytes, bytesOf, isBytes } from './bytes.js';
 import { can } from './options.js';
 import { refuseArgument, refuseFormat } from './refusals.js';
@@ -68,6 +69,7 @@ export const isFile = (value: unknown): value is FileSource =>
 
 export const isIterable = (value: unknown): boolean =>
   typeof value === 'object' &&
+  tagOf(value) !== 'Tensor' &&
   (can(value, 'getReader') || can(value, Symbol.asyncIterator) || can(value, Symbol.iterator));
 
 export async function openSource(op: string, file: FileSource): Promise<Source> {

@@ -1,6 +1,7 @@
 import { TensorError } from '../runtime/errors.js';
 import { TensorInfo } from '../tensor/info.js';
 import type { Tensor } from '../runtime/handle.js';
+import { refuseSurplus } from '../runtime/surplus.js';
 import { readOptions } from './options.js';
 import { quoted, refuseArgument } from '../files/refusals.js';
 import type { Source } from '../files/source.js';
@@ -61,7 +62,10 @@ export function archiveOf(
   return Object.freeze({
     names,
     metadata: Object.freeze(metadata),
-    info: (name: string) => infoOf(find(name).range),
+    info(name: string, ...surplus: unknown[]) {
+      refuseSurplus(op, surplus[0]);
+      return infoOf(find(name).range);
+    },
     async read(name: string, options?: ReadOptions) {
       const given = readOptions(op, options, readKeys);
       const member = find(name);

@@ -98,6 +98,13 @@ export function entriesOf(record: object): [string, unknown][] {
   return entries;
 }
 
+/** To read all of such a tensor's properties would run getters that throw. */
+export function refuseForeignTensor(op: string, value: object): void {
+  const importer = 'dims' in value ? 'fromOnnx' : 'dataSync' in value && 'fromTfjs';
+  if (importer)
+    throw new TensorError('invalid-argument', `${op}: this is another library's tensor; use ${importer}()`);
+}
+
 function readBinary(source: Binary, dtype?: DType): ArrayArgument | Unsendable {
   const array = new ArrayArgument(source, dtype);
   const isGone = array.bytes.length === 0 && isDetached(bufferOf(source));
@@ -125,6 +132,7 @@ function readOther(op: string, value: unknown, depth: number): Argument {
   if (value instanceof Layout || value instanceof ArrayArgument || value instanceof Unsendable) return value;
   if (ArrayBuffer.isView(value) || isBuffer(value)) return readBinary(value);
   if (tagOf(value) !== 'Object') return new Unsendable(`an object of class ${tagOf(value)}`);
+  if (value.constructor !== Object) refuseForeignTensor(op, value);
   const record = new Map<string, Argument>();
   for (const [key, entry] of entriesOf(value)) record.set(key, readArgument(op, entry, depth + 1));
   return record;

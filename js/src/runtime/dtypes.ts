@@ -70,12 +70,30 @@ export type DTypeOfScalar<S> = S extends boolean
       ? 'string'
       : 'float32';
 
-/** The dtype in which two dtypes meet. */
-export type Promote<A extends DType, B extends DType> = A extends ComputeDType
+// TypeScript cannot decide a condition on a type parameter, but it does work out an intersection with one. The types
+// below go by that, so that a function which is generic in a float dtype keeps its `Tensor<D>`.
+
+/** Those of `D` that are no floats. */
+export type NoFloat<D> = D & Exclude<DType, FloatDType>;
+
+type IfNever<D, Then, Otherwise> = [D] extends [never] ? Then : Otherwise;
+
+/** `Then` if `D` has only floats. */
+export type IfFloat<D, Then, Otherwise> = IfNever<NoFloat<D>, Then, Otherwise>;
+
+/** `By`, unless `D` has no dtype at all. */
+export type Replaced<D, By> = D extends unknown ? By : never;
+
+type Promoted<A extends DType, B extends DType> = A extends ComputeDType
   ? B extends keyof Promotions[A]
     ? Extract<Promotions[A][B], DType>
     : never
   : never;
 
+/** The dtype in which two dtypes meet. */
+export type Promote<A extends DType, B extends DType> = [{ of: A }, { of: B }] extends [{ of: B }, { of: A }]
+  ? IfFloat<A, A & FloatDType, Promoted<A, B>>
+  : Promoted<A, B>;
+
 /** The dtype of a quotient, mean or math function. */
-export type FloatOf<D extends DType> = D extends FloatDType ? D : 'float32';
+export type FloatOf<D extends DType> = (D & FloatDType) | Replaced<NoFloat<D>, 'float32'>;

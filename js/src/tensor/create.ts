@@ -41,7 +41,7 @@ export interface CreateOptions<D extends DType> {
 
 /** Options of `tensor`. */
 export interface TensorOptions<D extends DType> extends CreateOptions<D> {
-  /** By default, that of the nesting. The element count must be the same. */
+  /** By default, that of the nesting. The element count must be the same, and one extent may be -1. */
   shape?: readonly number[];
 }
 
@@ -49,7 +49,7 @@ export interface TensorOptions<D extends DType> extends CreateOptions<D> {
 export interface BytesOptions<D extends DType> extends CreateOptions<D> {
   /** The type of the elements. */
   dtype: D;
-  /** The extents, outermost first. */
+  /** The extents, outermost first. One may be -1, for as many as the bytes hold. */
   shape: readonly number[];
   /**
    * Bytes from one element to the next on each axis: multiples of the element's size, in any order, by which no two

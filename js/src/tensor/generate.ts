@@ -1,5 +1,6 @@
 import type { CreateOptions } from './create.js';
 import type { ComputeDType, FloatDType } from '../runtime/dtypes.js';
+import { freshSeed } from './seed.js';
 import { call } from '../runtime/call.js';
 import type { Tensor } from '../runtime/handle.js';
 
@@ -82,9 +83,12 @@ export function eye<D extends ComputeDType = 'float32'>(
 export interface RandomOptions<D extends RandomDType> extends CreateOptions<D> {
   /** An integer from 0 to 2^64 - 1. One seed gives the same values everywhere; without one, each call differs. */
   seed?: number | bigint;
+  /**
+   * `'torch'` gives what `torch.rand` and `torch.randn` give on a CPU after `torch.manual_seed(seed)`, the second to
+   * rounding. The default is `'philox'`.
+   */
+  generator?: 'philox' | 'torch';
 }
-
-const freshSeed = (): number => Math.floor(Math.random() * 2 ** 53);
 
 /**
  * Random values, uniform in [0, 1) and float32 by default. In float32 and float64 they are those of NumPy's

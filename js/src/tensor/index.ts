@@ -13,6 +13,7 @@ export type {
 } from './info.js';
 export { TensorInfo } from './info-constructor.js';
 export * from './labels.js';
+export type { TensorJson } from './methods/conversions.js';
 export type { CastOptions, Rounding } from './methods/copy.js';
 export {
   type CommonOf,
@@ -24,6 +25,7 @@ export {
 export type { MatmulOf } from './methods/matmul.js';
 export { fromMessage, type TensorMessage } from './methods/message.js';
 export type { NormalizeOptions, QuantizeOptions } from './methods/quantize.js';
+export type { NestedTo } from './methods/read.js';
 export {
   concat,
   type Integers,
@@ -31,10 +33,13 @@ export {
   type NestedArray,
   type PadOptions,
   type PadWidths,
+  type PutOptions,
   stack,
 } from './methods/rearrange.js';
 export type { ReduceOptions, SumOf, VarianceOptions } from './methods/reduce.js';
+export type { DiffOptions } from './methods/shifts.js';
 export type { SortOptions, TopK, TopKOptions } from './methods/sort.js';
-export type { Axes, IndexSpec } from './methods/views.js';
+export type { Axes, DiagonalOptions, IndexSpec, SlidingWindowOptions } from './methods/views.js';
 export type * from './points.js';
 export type * from './storage-options.js';
+export type { Numbers, RealOf } from './numbers.js';

@@ -3,7 +3,7 @@
 import type { AnyTypedArray, DType, Nested } from '../runtime/dtypes.js';
 import { TensorError } from '../runtime/errors.js';
 import { maxRank } from '../generated/tables.js';
-import { ArrayArgument, mostEntries, tooManyEntries } from '../runtime/arguments.js';
+import { ArrayArgument, mostEntries, refuseForeignTensor, tooManyEntries } from '../runtime/arguments.js';
 import { dtypeOfView, isBuffer, isTypedArray, tagOf } from '../runtime/typed-arrays.js';
 
 export interface Flattened {
@@ -80,6 +80,8 @@ export function flatten(op: string, nested: unknown, asStrings = false): Flatten
       `${op}: the bytes of this ${tagOf(nested)} have no dtype; pass a typed array, or use fromBytes()`,
     );
   }
+  if (typeof nested === 'object' && nested !== null && !Array.isArray(nested))
+    refuseForeignTensor(op, nested);
   const isList: ListTest = asStrings ? Array.isArray : isAnyList;
   const shape: number[] = [];
   let first = nested;

@@ -1,3 +1,5 @@
+import type { Tensor } from '../runtime/handle.js';
+
 /** The order of the axes in memory. The channels-last formats put axis 1 of rank 4 or rank 5 innermost. */
 export type MemoryFormat = 'contiguous' | 'channelsLast' | 'channelsLast3d';
 
@@ -16,7 +18,7 @@ export interface Padding {
 /** Says that a stored value `q` stands for `(q - zeroPoint) * scale`. */
 export interface QuantizationOptions {
   /** Positive and finite, and rounded to float32: a number for the whole tensor, or an array along `axis`. */
-  scale: number | ArrayLike<number>;
+  scale: number | ArrayLike<number> | Tensor;
   /** An integer that the dtype holds, or an array of them along `axis`; 0 by default. */
   zeroPoint?: number | ArrayLike<number | bigint>;
   /** The axis along which arrays lie. */

@@ -1,6 +1,7 @@
 import type { DType, FloatOf } from '../runtime/dtypes.js';
 import { call } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
+import { refuseSurplus } from '../runtime/surplus.js';
 import type { NestedNumbers } from '../tensor/points.js';
 
 /** A rectangle in pixels. Only a crop may be fractional. */
@@ -58,9 +59,15 @@ export type Placement = Omit<Transform, 'toSource' | 'toTarget'>;
 /** @internal */
 export function transformOf(placement: Placement): Transform {
   for (const part of [...Object.values(placement), ...(placement.warp ?? [])]) Object.freeze(part);
+  const mapping =
+    (op: 'toSource' | 'toTarget') =>
+    (pointsOrBoxes: unknown, ...surplus: unknown[]) => {
+      refuseSurplus(op, surplus[0]);
+      return call<never>(op, pointsOrBoxes, placement);
+    };
   return Object.freeze<Transform>({
     ...placement,
-    toSource: (pointsOrBoxes: unknown) => call<never>('toSource', pointsOrBoxes, placement),
-    toTarget: (pointsOrBoxes: unknown) => call<never>('toTarget', pointsOrBoxes, placement),
+    toSource: mapping('toSource'),
+    toTarget: mapping('toTarget'),
   });
 }

@@ -63,7 +63,7 @@ describe('allClose', () => {
 });
 
 test.each([
-  [(t) => t.equals([1, 2]), /^equals: the operand must be a tensor/],
+  [(t) => t.equals(1), /^equals: the operand must be a tensor/],
   [(t) => t.allClose(tl.zeros([3])), /^allClose: shapes \[2\] and \[3\] do not broadcast/],
   [(t) => t.allClose(t, { rtol: -1 }), 'allClose: rtol must be zero or more, got -1'],
   [(t) => t.allClose(t, { tolerance: 1 }), /^allClose: .*tolerance/],

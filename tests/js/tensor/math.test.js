@@ -7,11 +7,13 @@ const { Random } = require('../../reference/random.js');
 const ulp = python('ulp');
 
 /** The bounds under test are the ones in the manual's table. */
-const BOUNDS = [
-  ...readFileSync(path.join(__dirname, '../../../docs/accuracy.md'), 'utf8').matchAll(
-    /^\| `(\w+)` +\| ([\d.]+) /gm,
-  ),
-].map(([, name, bound]) => [name, Number(bound)]);
+const [SECTION] = /^## Math functions.*?^## /ms.exec(
+  readFileSync(path.join(__dirname, '../../../docs/accuracy.md'), 'utf8'),
+);
+const BOUNDS = Array.from(SECTION.matchAll(/^\| `(\w+)` +\| ([\d.]+) /gm), ([, name, bound]) => [
+  name,
+  Number(bound),
+]);
 
 // mpmath is slow, so float64 gets fewer samples.
 const FORMATS = {
@@ -53,11 +55,13 @@ async function expectWithin(bound, name, ...operands) {
   expect(worst.error <= bound ? null : worst).toBeNull();
 }
 
-const UNARY = BOUNDS.filter(([name]) => name !== 'pow');
+const BINARY = BOUNDS.filter(([name]) => ['atan2', 'hypot', 'logAddExp'].includes(name));
+const UNARY = BOUNDS.filter((row) => row[0] !== 'pow' && !BINARY.includes(row));
 
 test('the manual states a bound for every function', () => {
   expect(BOUNDS.map(([name]) => name).join(' ')).toBe(
-    'sqrt rsqrt exp expm1 log log1p log2 log10 sin cos tanh erf sigmoid gelu pow',
+    'sqrt rsqrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh ' +
+      'hypot logAddExp erf sigmoid gelu pow',
   );
 });
 
@@ -75,6 +79,13 @@ describe.each(Object.keys(FORMATS))('%s', (dtype) => {
     expect(beside[name]().index(':', 0).allClose(values[name](), { rtol: 0, atol: 0, equalNaN: true })).toBe(
       true,
     );
+  });
+
+  test.each(BINARY)('%s of two operands is within %f ULP', async (name, bound) => {
+    const values = samplesFor(name, dtype);
+    for (const other of [values.roll(1), values.flip()]) await expectWithin(bound, name, values, other);
+    const edges = tl.tensor(Floats.from(EDGES.slice(0, 42)));
+    await expectWithin(bound, name, edges.repeat(42), edges.tile(42));
   });
 
   describe('pow', () => {
@@ -142,6 +153,11 @@ test.each(Object.keys(FORMATS))('floorDiv and mod of %s are exact', async (dtype
   });
   expect(wrong).toEqual([]);
 });
+
+test.each('tan asin acos atan sinh cosh asinh acosh atanh'.split(' '))(
+  '%s of float32 is rounded from float64',
+  (name) => expectWithin(0.501, name, samplesFor(name, 'float32')),
+);
 
 test('float16 is within one rounding of float32', async () => {
   const everyValue = Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits);

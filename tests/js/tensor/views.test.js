@@ -194,7 +194,8 @@ describe('copies and writes', () => {
     expectRefusal(() => t.assign(1.5), 'dtype', /does not fit/);
     expectRefusal(() => t.assign(zeros([3])), 'dtype', /astype\('int32'\)/);
     expectRefusal(() => t.assign(arange(2)), 'shape', /does not broadcast/);
-    expectRefusal(() => t.assign([1, 2, 3]), 'invalid-argument', /tensor\(\)/);
+    expectRefusal(() => t.assign([7, 8, 9.5]), 'dtype', /does not fit/);
+    expectRefusal(() => t.assign(Int32Array.of(1, 2, 3)), 'invalid-argument', /tensor\(\)/);
     expectRefusal(() => arange(1).copyTo(t), 'shape', /^copyTo: the source has shape \[1\]/);
     const repeated = t.broadcastTo([2, 3]).index(0);
     for (const write of [

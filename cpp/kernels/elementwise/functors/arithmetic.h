@@ -36,6 +36,27 @@ struct Div {
   }
 };
 
+struct RSub {
+  template <NumberVec V>
+  TL_INLINE static V apply(V a, V b) {
+    return Sub::apply(b, a);
+  }
+};
+
+struct RDiv {
+  template <FloatVec V>
+  TL_INLINE static V apply(V a, V b) {
+    return b / a;
+  }
+};
+
+struct CopySign {
+  template <FloatVec V>
+  TL_INLINE static V apply(V magnitude, V sign) {
+    return copysign(magnitude, sign);
+  }
+};
+
 template <class V>
 struct Division {
   V quotient;
@@ -149,6 +170,17 @@ struct Abs {
     } else {
       return v;
     }
+  }
+};
+
+// As in NumPy, the bits of the magnitude.
+struct BitCount {
+  template <IntegerVec V>
+  TL_INLINE static V apply(V v) {
+    if constexpr (std::is_same_v<V, Truth>) return v;
+    // The product adds up a lane's bytes in its highest one.
+    const auto of_bytes = as<Bits<V>>(count_bits(as<U8>(Abs::apply(v))));
+    return as<V>(of_bytes * as<Bits<V>>(splat<U8>(1)) >> (8 * sizeof(Lane<V>) - 8));
   }
 };
 

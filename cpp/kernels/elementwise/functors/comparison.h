@@ -35,6 +35,13 @@ struct IsNaN {
   }
 };
 
+struct IsInf {
+  template <class V>
+  TL_INLINE static auto apply(V v) {
+    return as<Mask<V>>(v * 0 != 0) & ~nan_lanes(v);
+  }
+};
+
 struct IsFinite {
   template <class V>
   TL_INLINE static auto apply(V v) {

@@ -5,7 +5,7 @@ Each fit minimises the largest relative error of the function that the kernel fi
 
 import struct
 
-from mpmath import cos, erf, erfc, exp, expm1, atanh, fdot, log, lu_solve, matrix, mp, mpf, pi, polyval, sin, sqrt
+from mpmath import atan, cos, erf, erfc, exp, expm1, atanh, fdot, log, lu_solve, matrix, mp, mpf, pi, polyval, sin, sqrt
 
 mp.dps = 100
 NODES = 120
@@ -67,6 +67,10 @@ def cos_tail(terms):
     return in_square(cos, lambda r: 1 - r**2 / 2, 4, pi / 4, terms)
 
 
+def atan_tail(terms):
+    return in_square(atan, lambda t: t, 3, sqrt(2) - 1, terms)
+
+
 def erf_tail(terms):
     return in_square(erf, lambda x: x, 1, mpf(1), terms)
 
@@ -99,6 +103,7 @@ LOG = ("kLog", "2 atanh(s) = 2 s + s^3 P(s^2), for |s| <= 3 - sqrt(8)", log_tail
 PRECISE_LOG = ("kPreciseLog", "The same as 2 s + 2/3 s^3 + s^5 P(s^2)", precise_log_tail)
 SIN = ("kSin", "sin(r) = r + r^3 P(r^2), for |r| <= pi / 4", sin_tail)
 COS = ("kCos", "cos(r) = 1 - r^2 / 2 + r^4 P(r^2)", cos_tail)
+ATAN = ("kAtan", "atan(t) = t + t^3 P(t^2), for |t| <= tan(pi / 8)", atan_tail)
 ERF = ("kErf", "erf(x) = x + x P(x^2), for |x| <= 1", erf_tail)
 NORMAL = ("kNormal", "The normal distribution's tail past x, times e^(x^2 / 2)", normal_tail)
 
@@ -107,7 +112,7 @@ TABLES = [
     (
         "template <>\nstruct Fits<double>",
         "double",
-        [(EXP, 11), (LOG, 7), (PRECISE_LOG, 7), (SIN, 6), (COS, 6), (ERF, 12), (NORMAL, 10, 39)],
+        [(EXP, 11), (LOG, 7), (PRECISE_LOG, 7), (SIN, 6), (COS, 6), (ATAN, 11), (ERF, 12), (NORMAL, 10, 39)],
     ),
     ("// For float32 results that are worked out in float64.\nstruct CoarseFits", "double", [(EXP, 6), (LOG, 4)]),
 ]

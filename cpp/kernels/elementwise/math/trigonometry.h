@@ -47,12 +47,24 @@ template <class V>
   return result;
 }
 
+template <class V>
+struct Wave {
+  V sine;
+  V cosine;
+};
+
+// For |r| <= pi/4.
+template <class V>
+TL_INLINE Wave<V> reduced_wave(V r) {
+  const V square = r * r;
+  return {r + r * square * polynomial<FitsOf<V>::kSin>(square),
+          kOne<V> - (kHalf<V> * square - square * square * polynomial<FitsOf<V>::kCos>(square))};
+}
+
 template <bool IsCosine, class V>
 TL_INLINE V sine_wave(V x) {
   const auto [n, r] = split_quadrant(abs(x));
-  const V square = r * r;
-  const V sine = r + r * square * polynomial<FitsOf<V>::kSin>(square);
-  const V cosine = kOne<V> - (kHalf<V> * square - square * square * polynomial<FitsOf<V>::kCos>(square));
+  const auto [sine, cosine] = reduced_wave(r);
   const Bits<V> quadrant = IsCosine ? n + constant<Bits<V>, 1> : n;
   V result = flip_sign(select(-(quadrant & constant<Bits<V>, 1>), cosine, sine),
                        quadrant << (8 * sizeof(Lane<V>) - 2));

@@ -7,6 +7,7 @@ import { changeInPlace } from '../../runtime/in-place.js';
 import { isTypedArray } from '../../runtime/typed-arrays.js';
 import { holdsStrings, writeStrings } from '../strings.js';
 import { internals, type Tensor } from '../../runtime/handle.js';
+import type { NestedArray } from './rearrange.js';
 import { self } from './self.js';
 
 /** How a float becomes an integer. */
@@ -50,12 +51,12 @@ export class CopyMethods<D extends DType> {
   }
 
   /**
-   * Writes a scalar, or a tensor of the same dtype that broadcasts, over every element. Returns this handle.
+   * Writes a scalar, nested arrays of numbers, or a tensor of the same dtype, broadcast, over every element. Returns this handle.
    *
    * @example
    * t.index(':2', ':2').assign(1);
    */
-  assign(source: Tensor | Scalar | string | Uint8Array): this {
+  assign(source: Tensor | Scalar | NestedArray<number> | string | Uint8Array): this {
     const write = (values: unknown): void => {
       call('assign', this, values);
     };

@@ -1,18 +1,24 @@
-import type { DType, DTypeOfScalar, FloatOf, Promote, Scalar } from '../../runtime/dtypes.js';
+import type { DType, DTypeOfScalar, FloatOf, Promote, Replaced, Scalar } from '../../runtime/dtypes.js';
 import { ops } from '../../generated/tables.js';
 import { call, callInto } from '../../runtime/call.js';
 import { mapAlike } from '../../runtime/shortcuts.js';
 import type { Tensor } from '../../runtime/handle.js';
+import type { NestedArray } from './rearrange.js';
 
-/** The other side of an elementwise op: a tensor that broadcasts, or a scalar. */
-export type Operand = Tensor | Scalar;
+/**
+ * The other side of an elementwise op: a tensor that broadcasts, a scalar, or nested arrays of numbers. Like a number,
+ * an array takes the dtype of the tensor that it meets.
+ */
+export type Operand = Tensor | Scalar | NestedArray<number>;
 
 /** The dtype in which a dtype meets an operand. A scalar takes the tensor's dtype, unless that is bool. */
 export type CommonOf<D extends DType, X> = X extends { readonly dtype: infer E extends DType }
   ? Promote<D, E>
-  : D extends 'bool'
-    ? DTypeOfScalar<X>
-    : D;
+  : WithScalar<D, DTypeOfScalar<X>>;
+
+/** Only bool gives way to the scalar's own dtype. */
+type WithScalar<D extends DType, Own extends DType> =
+  (D & Exclude<DType, 'bool'>) | Replaced<D & 'bool', Own>;
 
 /** A missing bound of `clip` changes no dtype, as a boolean does not. */
 type BoundOf<X> = X extends Operand ? X : boolean;
@@ -20,9 +26,7 @@ type BoundOf<X> = X extends Operand ? X : boolean;
 /** Tensors meet first, and scalars then take their dtype. */
 type ClipDType<D extends DType, L, H> = L extends Scalar
   ? H extends Scalar
-    ? D extends 'bool'
-      ? WhereDType<L, H>
-      : D
+    ? WithScalar<D, WhereDType<L, H>>
     : CommonOf<CommonOf<D, H>, L>
   : CommonOf<CommonOf<D, L>, H>;
 
@@ -81,6 +85,21 @@ export class ElementwiseMethods<D extends DType> {
   /** `this / x`. Integers give float32. */
   div<X extends Operand>(x: X, options?: OutOptions): Tensor<FloatOf<CommonOf<D, X>>> {
     return binary('div', this, x, options);
+  }
+
+  /** `x - this`, as in `1 - mask`. */
+  rsub<X extends Operand>(x: X, options?: OutOptions): Tensor<CommonOf<D, X>> {
+    return binary('rsub', this, x, options);
+  }
+
+  /** `x / this`. Integers give float32. */
+  rdiv<X extends Operand>(x: X, options?: OutOptions): Tensor<FloatOf<CommonOf<D, X>>> {
+    return binary('rdiv', this, x, options);
+  }
+
+  /** `1 / this`. Integers give float32. */
+  reciprocal(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('reciprocal', this, options);
   }
 
   /** The quotient rounded down, as Python's `//`. An integer zero in `x` is an error. */
@@ -168,6 +187,11 @@ export class ElementwiseMethods<D extends DType> {
     return binary('shiftRight', this, x, options);
   }
 
+  /** How many bits of an integer's magnitude are set, as NumPy's `bitwise_count`. */
+  bitCount(options?: OutOptions): Tensor<'uint8'> {
+    return unary('bitCount', this, options);
+  }
+
   /** `-this`. */
   neg(options?: OutOptions): Tensor<D> {
     return unary('neg', this, options);
@@ -181,6 +205,11 @@ export class ElementwiseMethods<D extends DType> {
   /** -1, 0 or 1. A NaN stays. */
   sign(options?: OutOptions): Tensor<D> {
     return unary('sign', this, options);
+  }
+
+  /** The magnitude with the sign of `x`. Integers give float32. */
+  copySign<X extends Operand>(x: X, options?: OutOptions): Tensor<FloatOf<CommonOf<D, X>>> {
+    return binary('copySign', this, x, options);
   }
 
   /** `this * this`. */
@@ -218,6 +247,11 @@ export class ElementwiseMethods<D extends DType> {
     return unary('isNaN', this, options);
   }
 
+  /** Whether each element is `Infinity` or `-Infinity`. */
+  isInf(options?: OutOptions): Tensor<'bool'> {
+    return unary('isInf', this, options);
+  }
+
   /** Whether each element is neither infinite nor NaN. */
   isFinite(options?: OutOptions): Tensor<'bool'> {
     return unary('isFinite', this, options);
@@ -233,7 +267,7 @@ export class ElementwiseMethods<D extends DType> {
   }
 
   /** Whether `x` has the same shape, and `eq` holds everywhere: dtypes may differ, and NaN equals nothing. Takes strings. */
-  equals(x: Tensor): boolean {
+  equals(x: Tensor | NestedArray<number>): boolean {
     return call('equals', this, x);
   }
 
@@ -251,7 +285,7 @@ type WhereDType<A, B> = A extends { readonly dtype: infer D extends DType }
 
 /** `a` where `mask` is true or non-zero, else `b`. All three broadcast. */
 export function where<A extends Operand, B extends Operand>(
-  mask: Tensor,
+  mask: Tensor | NestedArray<boolean>,
   a: A,
   b: B,
   options?: OutOptions,

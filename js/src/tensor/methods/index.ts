@@ -3,6 +3,7 @@
 import type { DType } from '../../runtime/dtypes.js';
 import { MessageMethods } from './message.js';
 import { Tensor } from '../../runtime/handle.js';
+import { ConversionMethods } from './conversions.js';
 import { CopyMethods } from './copy.js';
 import { ElementwiseMethods } from './elementwise.js';
 import { InspectMethods } from './inspect.js';
@@ -12,6 +13,7 @@ import { MathMethods } from './math.js';
 import { ReadMethods } from './read.js';
 import { RearrangeMethods } from './rearrange.js';
 import { ReduceMethods } from './reduce.js';
+import { ShiftMethods } from './shifts.js';
 import { SortMethods } from './sort.js';
 import { ViewMethods } from './views.js';
 
@@ -20,8 +22,10 @@ declare module '../../runtime/handle.js' {
     extends
       InspectMethods<D>,
       ReadMethods<D>,
+      ConversionMethods<D>,
       ViewMethods<D>,
       RearrangeMethods<D>,
+      ShiftMethods<D>,
       CopyMethods<D>,
       MessageMethods<D>,
       QuantizeMethods<D>,
@@ -35,8 +39,10 @@ declare module '../../runtime/handle.js' {
 const groups = [
   InspectMethods,
   ReadMethods,
+  ConversionMethods,
   ViewMethods,
   RearrangeMethods,
+  ShiftMethods,
   CopyMethods,
   QuantizeMethods,
   ElementwiseMethods,

@@ -92,6 +92,8 @@ export class InspectMethods<D extends DType> {
 
   /** The shape, the dtype and the values, with the middle of a large tensor left out. Node's console shows the same. */
   toString(): string {
+    // A disposed tensor has a text too; what is no tensor at all is refused.
+    if (!internals.isTensor(this)) internals.cell(self(this), 'toString');
     return textForm(self(this));
   }
 

@@ -1,6 +1,6 @@
 import type { DType, FloatOf } from '../../runtime/dtypes.js';
 import type { Tensor } from '../../runtime/handle.js';
-import { type OutOptions, unary } from './elementwise.js';
+import { binary, type CommonOf, type Operand, type OutOptions, unary } from './elementwise.js';
 
 /**
  * Math functions, element by element. Integers and bool give float32. Each gives the same bits on every engine, and
@@ -47,6 +47,11 @@ export class MathMethods<D extends DType> {
     return unary('log10', this, options);
   }
 
+  /** `log(exp(this) + exp(x))`, without overflow. */
+  logAddExp<X extends Operand>(x: X, options?: OutOptions): Tensor<FloatOf<CommonOf<D, X>>> {
+    return binary('logAddExp', this, x, options);
+  }
+
   /** The sine of an angle in radians. */
   sin(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('sin', this, options);
@@ -57,9 +62,64 @@ export class MathMethods<D extends DType> {
     return unary('cos', this, options);
   }
 
+  /** The tangent of an angle in radians. */
+  tan(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('tan', this, options);
+  }
+
+  /** The angle with this sine, from -π/2 to π/2. */
+  asin(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('asin', this, options);
+  }
+
+  /** The angle with this cosine, from 0 to π. */
+  acos(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('acos', this, options);
+  }
+
+  /** The angle with this tangent, from -π/2 to π/2. */
+  atan(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('atan', this, options);
+  }
+
+  /** The angle of the point `(x, this)`, from -π to π: `y.atan2(x)`. */
+  atan2<X extends Operand>(x: X, options?: OutOptions): Tensor<FloatOf<CommonOf<D, X>>> {
+    return binary('atan2', this, x, options);
+  }
+
+  /** `sqrt(this ** 2 + x ** 2)`, without overflow. */
+  hypot<X extends Operand>(x: X, options?: OutOptions): Tensor<FloatOf<CommonOf<D, X>>> {
+    return binary('hypot', this, x, options);
+  }
+
+  /** The hyperbolic sine. */
+  sinh(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('sinh', this, options);
+  }
+
+  /** The hyperbolic cosine. */
+  cosh(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('cosh', this, options);
+  }
+
   /** The hyperbolic tangent. */
   tanh(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('tanh', this, options);
+  }
+
+  /** The inverse of `sinh`. */
+  asinh(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('asinh', this, options);
+  }
+
+  /** The inverse of `cosh`. */
+  acosh(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('acosh', this, options);
+  }
+
+  /** The inverse of `tanh`. */
+  atanh(options?: OutOptions): Tensor<FloatOf<D>> {
+    return unary('atanh', this, options);
   }
 
   /** The error function. */

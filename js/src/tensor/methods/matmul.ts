@@ -1,14 +1,15 @@
-import type { DType, Promote } from '../../runtime/dtypes.js';
+import type { DType, IfFloat, Promote } from '../../runtime/dtypes.js';
 import { callInto } from '../../runtime/call.js';
 import type { Tensor } from '../../runtime/handle.js';
-import type { OutOptions } from './elementwise.js';
+import type { CommonOf, OutOptions } from './elementwise.js';
+import type { NestedArray } from './rearrange.js';
 
 /** The dtype of a matrix product: that in which the two meet, except that two 8-bit integer dtypes give int32. */
-export type MatmulOf<A extends DType, B extends DType> = A extends 'int8' | 'uint8'
-  ? B extends 'int8' | 'uint8'
-    ? 'int32'
-    : Promote<A, B>
-  : Promote<A, B>;
+export type MatmulOf<A extends DType, B extends DType> = IfFloat<
+  A,
+  Promote<A, B>,
+  A extends 'int8' | 'uint8' ? (B extends 'int8' | 'uint8' ? 'int32' : Promote<A, B>) : Promote<A, B>
+>;
 
 /** The matrix product. */
 export class MatmulMethods<D extends DType> {
@@ -23,7 +24,10 @@ export class MatmulMethods<D extends DType> {
    * const scores = embeddings.matmul(query); // [n, d] times [d] gives [n]
    * const pairs = embeddings.matmul(embeddings.T);
    */
-  matmul<E extends DType>(x: Tensor<E>, options?: OutOptions): Tensor<MatmulOf<D, E>> {
+  matmul<E extends DType>(x: Tensor<E>, options?: OutOptions): Tensor<MatmulOf<D, E>>;
+  /** The same with nested arrays, which take this tensor's dtype. */
+  matmul(x: NestedArray<number>, options?: OutOptions): Tensor<MatmulOf<D, CommonOf<D, number>>>;
+  matmul(x: Tensor | NestedArray<number>, options?: OutOptions): Tensor {
     return callInto('matmul', 'matmul', this, x, options);
   }
 }

@@ -15,9 +15,9 @@ export interface QuantizeOptions<E extends DType> extends QuantizationOptions {
 /** Options of `normalize`. */
 export interface NormalizeOptions {
   /** One number, or one for each position on `axis`. */
-  mean: number | ArrayLike<number>;
+  mean: number | ArrayLike<number> | Tensor;
   /** As `mean`. Zero is refused. */
-  std: number | ArrayLike<number>;
+  std: number | ArrayLike<number> | Tensor;
   /** The axis along which arrays lie; the last by default. */
   axis?: number;
 }

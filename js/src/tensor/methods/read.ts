@@ -1,5 +1,5 @@
 import type { DType, Nested, Scalar, TypedArrayOf, ValueOf } from '../../runtime/dtypes.js';
-import { TensorError } from '../../runtime/errors.js';
+import { shown, TensorError } from '../../runtime/errors.js';
 import { checkNestable, nest } from '../nested.js';
 import { call, callAs } from '../../runtime/call.js';
 import { heapArray } from '../../runtime/heap-arrays.js';
@@ -8,6 +8,19 @@ import { peek } from '../../runtime/shortcuts.js';
 import { holdsStrings, writeStrings } from '../strings.js';
 import { internals, type Tensor } from '../../runtime/handle.js';
 import { self } from './self.js';
+
+/** Values in arrays that are nested `Rank` deep. */
+export type NestedTo<T, Rank extends number> = number extends Rank
+  ? Nested<T>
+  : [T, T[], T[][], T[][][], T[][][][], T[][][][][], T[][][][][][], T[][][][][][][], T[][][][][][][][]][Rank];
+
+/** @internal */
+export function nestedValues(op: string, t: Tensor): unknown {
+  checkNestable(op, shapeOf(internals.layout(t, op)));
+  if (holdsStrings(op, t)) return nest(callAs<string[]>(op, 'toTexts', t), t.shape);
+  const values = callAs<ArrayLike<unknown>>(op, 'toValues', t);
+  return nest(t.dtype === 'bool' ? Array.from(values, Boolean) : values, t.shape);
+}
 
 /** Reading and writing elements from JavaScript. */
 export class ReadMethods<D extends DType> {
@@ -54,16 +67,18 @@ export class ReadMethods<D extends DType> {
   }
 
   /** The values as nested arrays, or for rank 0 the value itself. A string that is not UTF-8 is refused. */
-  toArray(this: Tensor): Nested<ValueOf<D>> {
-    checkNestable('toArray', shapeOf(internals.layout(this, 'toArray')));
-    let values: ArrayLike<unknown>;
-    if (holdsStrings('toArray', this)) {
-      values = callAs<string[]>('toArray', 'toTexts', this);
-    } else {
-      values = callAs('toArray', 'toValues', this);
-      if (this.dtype === 'bool') values = Array.from(values, Boolean);
+  toArray(this: Tensor): Nested<ValueOf<D>>;
+  /** The same, for a tensor that must have this rank. It is typed by it: `toArray(2)` gives `number[][]`. */
+  toArray<Rank extends number>(this: Tensor, rank: Rank): NestedTo<ValueOf<D>, Rank>;
+  toArray(this: Tensor, rank?: unknown): unknown {
+    const shape = shapeOf(internals.layout(this, 'toArray'));
+    if (rank !== undefined && rank !== shape.length) {
+      throw new TensorError(
+        typeof rank === 'number' ? 'shape' : 'invalid-argument',
+        `toArray: the rank of shape [${shape.join(', ')}] is ${shape.length}, not ${shown(rank)}`,
+      );
     }
-    return nest(values, this.shape) as Nested<ValueOf<D>>;
+    return nestedValues('toArray', this);
   }
 
   /** A copy of the bytes of each string, in one list in row-major order. */

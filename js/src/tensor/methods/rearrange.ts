@@ -1,6 +1,7 @@
-import type { AnyTypedArray, DType, Promote, Scalar } from '../../runtime/dtypes.js';
+import type { AnyTypedArray, DType, IfFloat, Promote, Scalar } from '../../runtime/dtypes.js';
 import { call } from '../../runtime/call.js';
 import type { Tensor } from '../../runtime/handle.js';
+import type { Operand } from './elementwise.js';
 
 /** Indices or counts: a tensor or typed array of any integer dtype, nested arrays of integers, or one integer. */
 export type Integers = Tensor | AnyTypedArray | number | bigint | NestedArray<number | bigint>;
@@ -13,10 +14,19 @@ export type PadWidths = number | readonly number[] | readonly (readonly number[]
 
 /** Options of `pad`. */
 export interface PadOptions {
-  /** `'constant'` by default. `'edge'` repeats the outermost element, and `'reflect'` mirrors about it. */
-  mode?: 'constant' | 'edge' | 'reflect';
+  /**
+   * `'constant'` by default. `'edge'` repeats the outermost element, `'reflect'` mirrors about it, `'symmetric'` mirrors
+   * it too, and `'wrap'` goes on from the other end.
+   */
+  mode?: 'constant' | 'edge' | 'reflect' | 'symmetric' | 'wrap';
   /** What `'constant'` pads with; zero by default. An integer dtype refuses a value that it does not hold. */
   value?: Scalar;
+}
+
+/** Options of `put` and `putAlongAxis`. */
+export interface PutOptions {
+  /** Combines each value with the element that is there, in place of replacing it. Every repeated index then counts. */
+  reduce?: 'add' | 'mul' | 'min' | 'max';
 }
 
 /** Picking, placing and repeating elements. Negative indices count from the end; one out of range is an error. */
@@ -41,11 +51,23 @@ export class RearrangeMethods<D extends DType> {
   }
 
   /**
-   * Writes a scalar, or a tensor of the same dtype that broadcasts, where `takeAlongAxis` would read. Of repeated
-   * indices, the last wins. Returns this handle.
+   * Writes a scalar, an array, or a tensor of the same dtype, broadcast, where `takeAlongAxis` would read: PyTorch's
+   * `scatter_` and `scatter_reduce_`. Repeated indices are taken in order, so the last wins. Returns this handle.
    */
-  putAlongAxis(indices: Integers, values: Tensor | Scalar, axis?: number): this {
-    call('putAlongAxis', this, indices, values, axis);
+  putAlongAxis(indices: Integers, values: Operand, axis?: number, options?: PutOptions): this {
+    call('putAlongAxis', this, indices, values, axis, options);
+    return this;
+  }
+
+  /**
+   * Writes values, as `putAlongAxis` does, where `take` would read on `axis`: PyTorch's `index_copy_` and `index_add_`.
+   * Only a tensor of rank 1 may leave the axis out. Returns this handle.
+   *
+   * @example
+   * totals.put(clusterOfRow, rows, 0, { reduce: 'add' });
+   */
+  put(indices: Integers, values: Operand, axis?: number, options?: PutOptions): this {
+    call('put', this, indices, values, axis, options);
     return this;
   }
 
@@ -89,11 +111,15 @@ export class RearrangeMethods<D extends DType> {
   }
 }
 
-type Meet<A extends DType, B extends DType> = A extends B ? (B extends A ? A : Promote<A, B>) : Promote<A, B>;
+type Meet<A extends DType, B extends DType> = IfFloat<
+  A | B,
+  Promote<A, B>,
+  A extends B ? (B extends A ? A : Promote<A, B>) : Promote<A, B>
+>;
 
 /** The dtype in which the tensors of a list meet. */
-export type JoinedDType<List extends readonly Tensor[]> = List extends readonly [Tensor]
-  ? List[0]['dtype']
+export type JoinedDType<List extends readonly Tensor[]> = List extends readonly [unknown]
+  ? List[number]['dtype']
   : List extends readonly [infer First extends Tensor, ...infer Rest extends readonly [Tensor, ...Tensor[]]]
     ? Meet<First['dtype'], JoinedDType<Rest>>
     : Meet<List[number]['dtype'], List[number]['dtype']>;

@@ -1,11 +1,12 @@
-import type { DType, FloatDType, FloatOf } from '../../runtime/dtypes.js';
+import type { DType, FloatDType, FloatOf, NoFloat, Replaced } from '../../runtime/dtypes.js';
 import { reductions } from '../../generated/tables.js';
 import { call, callAs } from '../../runtime/call.js';
 import type { Tensor } from '../../runtime/handle.js';
 import type { Axes } from './views.js';
 
 /** The dtype of a sum or product: a float or uint64 stays, and all else gives int64. */
-export type SumOf<D extends DType> = D extends FloatDType | 'uint64' ? D : 'int64';
+export type SumOf<D extends DType> =
+  (D & (FloatDType | 'uint64')) | Replaced<Exclude<NoFloat<D>, 'uint64'>, 'int64'>;
 
 /** The last argument of a reduction. */
 export interface ReduceOptions {
@@ -105,25 +106,30 @@ export class ReduceMethods<D extends DType> {
   }
 
   /** Running sums along an axis, or without one through the flattened tensor. Floats add up in float64. */
-  cumsum(axis?: number | null, ...noOptions: []): Tensor<SumOf<D>> {
-    return call('cumsum', this, axis, ...noOptions);
+  cumsum(axis?: number | null): Tensor<SumOf<D>> {
+    return call('cumsum', this, axis);
+  }
+
+  /** Running products along an axis, or without one through the flattened tensor. Floats multiply in float64. */
+  cumprod(axis?: number | null): Tensor<SumOf<D>> {
+    return call('cumprod', this, axis);
   }
 
   /**
    * Probabilities from logits, along the last axis by default, or over all with `null`. Nothing overflows, and
    * `-Infinity` gives 0.
    */
-  softmax(axis?: Axes | null, ...noOptions: []): Tensor<FloatOf<D>> {
-    return call('softmax', this, axis, ...noOptions);
+  softmax(axis?: Axes | null): Tensor<FloatOf<D>> {
+    return call('softmax', this, axis);
   }
 
   /** The logarithm of `softmax`, which stays finite where that underflows. */
-  logSoftmax(axis?: Axes | null, ...noOptions: []): Tensor<FloatOf<D>> {
-    return call('logSoftmax', this, axis, ...noOptions);
+  logSoftmax(axis?: Axes | null): Tensor<FloatOf<D>> {
+    return call('logSoftmax', this, axis);
   }
 
   /** Scaled to a Euclidean length of 1, along the last axis by default. A vector of zeros stays zero. */
-  l2Normalize(axis?: Axes | null, ...noOptions: []): Tensor<FloatOf<D>> {
-    return call('l2Normalize', this, axis, ...noOptions);
+  l2Normalize(axis?: Axes | null): Tensor<FloatOf<D>> {
+    return call('l2Normalize', this, axis);
   }
 }

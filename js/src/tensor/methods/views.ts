@@ -9,6 +9,22 @@ export type Axes = number | readonly number[];
 /** What `index` takes for an axis: `2`, `'1:5'`, `'::-1'`, `'...'`, `null` for a new axis, or a range. */
 export type IndexSpec = number | string | null | { start?: number; stop?: number; step?: number };
 
+/** Options of `diagonal`. */
+export interface DiagonalOptions {
+  /** 0, the default, is the main diagonal, and positive ones lie above it. */
+  offset?: number;
+  /** The axes of the rows and of the columns. They are `[0, 1]` by default, as in NumPy. */
+  axes?: readonly [number, number];
+}
+
+/** Options of `slidingWindow`. */
+export interface SlidingWindowOptions {
+  /** How far each window starts after the one before; 1 by default. */
+  step?: number;
+  /** The axis to slide along; the last by default. */
+  axis?: number;
+}
+
 /** Other layouts over the same storage. A view is a handle of its own, and keeps the storage alive. */
 export class ViewMethods<D extends DType> {
   /** The same elements in another shape, in which one extent may be -1. It copies only when the strides force it. */
@@ -37,7 +53,7 @@ export class ViewMethods<D extends DType> {
     return call('region', this, begin, end);
   }
 
-  /** The axes in the given order, by default reversed. */
+  /** All the axes in the given order, by default reversed. To exchange two, as PyTorch does, use `swapAxes`. */
   transpose(axes?: readonly number[]): Tensor<D> {
     return call('transpose', this, axes);
   }
@@ -45,6 +61,37 @@ export class ViewMethods<D extends DType> {
   /** The axes reversed, as a new handle. */
   get T(): Tensor<D> {
     return callAs('T', 'transpose', this);
+  }
+
+  /** With two axes exchanged: PyTorch's `transpose(a, b)`. */
+  swapAxes(a: number, b: number): Tensor<D> {
+    return call('swapAxes', this, a, b);
+  }
+
+  /** With one axis moved to another position, and the others in their order. */
+  moveAxis(from: number, to: number): Tensor<D> {
+    return call('moveAxis', this, from, to);
+  }
+
+  /**
+   * The elements at equal positions of two axes, which give way to a new last one. The view can be written to.
+   *
+   * @example
+   * matrices.diagonal({ axes: [-2, -1] }).sum(-1); // the trace of each
+   */
+  diagonal(options?: DiagonalOptions): Tensor<D> {
+    return call('diagonal', this, options);
+  }
+
+  /**
+   * Windows of `size` elements along an axis, with the elements of each on a new last axis: PyTorch's `unfold`. The
+   * view is read-only, since windows may overlap.
+   *
+   * @example
+   * signal.slidingWindow(5).mean(-1); // a moving average
+   */
+  slidingWindow(size: number, options?: SlidingWindowOptions): Tensor<D> {
+    return call('slidingWindow', this, size, options);
   }
 
   /** Without the given axes of extent 1, by default all of them. */
@@ -72,7 +119,10 @@ export class ViewMethods<D extends DType> {
     return call('broadcastTo', this, shape);
   }
 
-  /** Cuts axis 0, or another, into a number of equal parts, or before each of the given positions. */
+  /**
+   * Cuts axis 0, or another, into a number of equal parts, or before each of the given positions, as NumPy does.
+   * PyTorch's `split` takes sizes instead: its `[4, 80, 32]` is `[4, 84]` here.
+   */
   split(parts: number | readonly number[], axis?: number): Tensor<D>[] & Freeable {
     return disposable(call<Tensor<D>[]>('split', this, parts, axis));
   }
