@@ -6,3 +6,4 @@ export * from './io/index.js';
 export * from './regions/index.js';
 export * from './vision/index.js';
 export * from './audio/index.js';
+export * from './linalg/index.js';

@@ -1,0 +1,3 @@
+export * from './decompose.js';
+export * from './einsum.js';
+export * from './solve.js';
