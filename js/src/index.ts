@@ -7,3 +7,4 @@ export * from './regions/index.js';
 export * from './vision/index.js';
 export * from './audio/index.js';
 export * from './linalg/index.js';
+export * from './stats/index.js';

@@ -10,6 +10,8 @@ const LIMITS = {
   '{ tensor, zeros, readNpy }': 245,
   '{ tensor, zeros, whisperFeatures }': 255,
   '{ tensor, zeros, preprocess, nms }': 290,
+  '{ tensor, zeros, solve, svd, einsum }': 245,
+  '{ tensor, zeros, sampleLogits }': 245,
   '* as everything': 420,
 };
 

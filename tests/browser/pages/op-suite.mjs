@@ -67,6 +67,13 @@ function* cases(tl) {
   yield ['linspace', tl.linspace(-1, 7, 333)];
   yield ['rand', tl.rand([999], { seed: 7 })];
   yield ['randn', tl.randn([999], { seed: 7 })];
+  yield ['torch randn', tl.randn([999], { seed: 7, generator: 'torch' })];
+  for (const op of words('tan atan sinh cosh asinh')) yield [op, values.astype('float64')[op]()];
+  for (const op of words('atan2 hypot logAddExp')) yield [op, values.astype('float64')[op](values.flip())];
+  yield ['pinv', tl.pinv(values.astype('float64'))];
+  yield ['eigh', tl.eigh(tl.einsum('ik,jk', values, values).astype('float64')).vectors];
+  yield ['quantile', tl.quantile(values, [0.1, 0.7], 1)];
+  yield ['sampleLogits', tl.sampleLogits(values, { seed: 7, topP: 0.9 })];
 
   const image = { data: Uint8ClampedArray.from(uniform(97 * 61 * 4, 0, 255, 10)), width: 97, height: 61 };
   const pixels = tl.fromPixels(image);

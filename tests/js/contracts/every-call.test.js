@@ -64,7 +64,7 @@ test('a wrong argument or option gets a TensorError that names the op', () => {
     };
     tl.scope(() => {
       for (const [at, value] of makeArguments().entries()) {
-        if (at === 0 && !(name in tl)) continue;
+        if (at === 0 && !Object.hasOwn(tl, name)) continue;
         const keys = value.constructor === Object ? Object.keys(value) : [];
         for (const wrong of wrongs) {
           attempt((values) => values.with(at, wrong));
@@ -76,8 +76,46 @@ test('a wrong argument or option gets a TensorError that names the op', () => {
   expect(faults).toEqual([]);
 });
 
+test('no call ignores an option', () => {
+  const ignoring = [];
+  for (const [name, makeArguments] of calls) {
+    const isRefused = (change) =>
+      tl.scope(() => {
+        const values = makeArguments();
+        try {
+          const result = perform(tl, name, change(values));
+          if (name === 'allocate') tl.release(result);
+          return false;
+        } catch (error) {
+          return error instanceof tl.TensorError && error.message.startsWith(`${name}: `);
+        } finally {
+          if (name === 'wrap') tl.release(values[0]);
+        }
+      });
+    const { get, value: method = tl[name] } =
+      Object.getOwnPropertyDescriptor(tl.Tensor.prototype, name) ?? {};
+    if (get) continue;
+    const count = method.length + (Object.hasOwn(tl, name) ? 0 : 1);
+    const unknown = { unheardOf: 1 };
+    // Either the last argument holds the options, or they are one too many.
+    const amongOptions = (values) =>
+      values.at(-1)?.constructor === Object ? values.with(-1, { ...values.at(-1), ...unknown }) : values;
+    const atLength = (length) => (values) => [...Array.from({ length }, (_, at) => values[at]), unknown];
+    const given = tl.scope(() => {
+      const values = makeArguments();
+      if (name === 'wrap') tl.release(values[0]);
+      return values.length;
+    });
+    const takesOptions = /\boptions\)/.test(String(method).split('{')[0]);
+    const changes = takesOptions ? [atLength(count - 1)] : [atLength(Math.max(count, given))];
+    if (takesOptions && given === count) changes.push(amongOptions);
+    if (!changes.every(isRefused)) ignoring.push(name);
+  }
+  expect(ignoring).toEqual([]);
+});
+
 test('a method of something that is no tensor throws a TensorError', () => {
-  for (const [name, makeArguments] of calls.filter(([name]) => !(name in tl))) {
+  for (const [name, makeArguments] of calls.filter(([name]) => !Object.hasOwn(tl, name))) {
     tl.scope(() => {
       const [t, ...rest] = makeArguments();
       for (const wrong of [undefined, { ...t }, new Proxy(t, {})])

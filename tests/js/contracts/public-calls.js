@@ -13,6 +13,7 @@ function publicCalls(tl, side) {
   const image = () => cast('uint8', 256, [side, side, 3]);
   const boxes = () => tl.scope(() => floats([side, 4]).sort());
   const points = () => floats([side * 4, 2]);
+  const matrices = () => tl.scope(() => floats([Math.ceil(side ** 2 / 32), 4, 4]).add(tl.eye(4).mul(4)));
   const tilt = () => tl.tensor([1, 0.2, 0, -0.1, 1, 2, 0.001, 0, 1], { shape: [3, 3] });
   const texts = (word = 'text') => Array.from({ length: side * 4 }, (_, i) => word + i);
   const values = () => Float32Array.from({ length: side * side }, (_, i) => i % 251);
@@ -67,6 +68,18 @@ function publicCalls(tl, side) {
     ['putAlongAxis', () => [floats(), integers(), floats(), 0]],
     ['compress', () => [floats(), mask([side]), 1]],
     ['pad', () => [floats(), 2, { mode: 'reflect' }]],
+    ['putAlongAxis', () => [floats(), integers(), floats(), 0, { reduce: 'max' }]],
+    ['put', () => [floats(), cast('int32', side, [side]), floats(), 0, { reduce: 'add' }]],
+    ...each('swapAxes moveAxis', () => [floats(), 0, 1]),
+    ['diagonal', () => [floats(), { offset: 1, axes: [1, 0] }]],
+    ['slidingWindow', () => [floats(), 2, { step: 2, axis: 0 }]],
+    ['diff', () => [floats(), { axis: 0, n: 1 }]],
+    ['roll', () => [floats(), 3]],
+    ['roll', () => [floats(), [1, -2], [0, 1]]],
+    ...each('tril triu cumprod', () => [floats(), 1]),
+    ['toArray', () => [floats(), 2]],
+    ['toJSON', () => [floats()]],
+    ['randn', () => [[side + 1, side], { seed: 2, generator: 'torch' }]],
     ['tile', () => [floats(), [2, 1]]],
     ['repeat', () => [floats(), 2, 1]],
     ['copyTo', () => [floats(), tl.zeros(shape)]],
@@ -85,12 +98,37 @@ function publicCalls(tl, side) {
     ['not', () => [mask(), {}]],
     ...each('neg abs sign square relu floor ceil round trunc isNaN isFinite', () => [floats(), {}]),
     ...each('sqrt rsqrt exp expm1 log log1p log2 log10 sin cos tanh erf sigmoid gelu', () => [floats()]),
+    ...each('rsub rdiv copySign atan2 hypot logAddExp', () => [floats(), Array(side).fill(2)]),
+    ...each('reciprocal isInf tan asin acos atan sinh cosh asinh acosh atanh', () => [floats()]),
+    ['bitCount', () => [integers()]],
     ['clip', () => [floats(), 0.2, 0.7, {}]],
     ...each('equals allClose matmul', () => [floats(), integers()]),
     ...each('sum prod mean min max argmin argmax variance std norm logSumExp', () => [floats(), 0, {}]),
     ...each('any all', () => [mask(), [0], { keepDims: true }]),
     ...each('sort argsort', () => [floats(), 0, { descending: true }]),
     ['topk', () => [floats(), side - 1, { axis: 0 }]],
+
+    ...each('inv det slogdet cholesky qr eigh svd', () => [matrices()]),
+    ['solve', () => [matrices(), floats([4, 2])]],
+    ['lstsq', () => [matrices(), [1, 2, 3, 4], { rcond: 1e-6 }]],
+    ['pinv', () => [matrices(), { rcond: 1e-6 }]],
+    ['einsum', () => ['ij,j,i->i', floats(), floats([side]), floats([side])]],
+
+    ['searchSorted', () => [tl.linspace(0, 1, 9), floats(), { side: 'right' }]],
+    ['isIn', () => [integers(), [1, 3]]],
+    ['interp', () => [floats(), [0, 0.5, 1], floats([3])]],
+    ['unique', () => [integers()]],
+    ['hamming', () => [cast('uint8', 256), cast('uint8', 256, [2, side])]],
+    ['bincount', () => [integers(), { weights: floats(), length: side }]],
+    ['histogram', () => [floats(), { bins: 7, range: [0, 1] }]],
+    ['quantile', () => [floats(), [0.1, 0.9], 1, { keepDims: true }]],
+    ['median', () => [floats(), 0]],
+    ['oneHot', () => [cast('int32', 3), 3, { dtype: 'uint8' }]],
+    ['meshgrid', () => [[floats([side]), tl.arange(side)], { indexing: 'ij' }]],
+    ['padSequences', () => [[floats(), floats([1, side])], { value: 1, side: 'left', length: side }]],
+    ['multinomial', () => [floats(), 2, { seed: 1, replacement: false }]],
+    ['filterLogits', () => [floats(), { previous: [1], repetitionPenalty: 2, topK: 4, topP: 0.9 }]],
+    ['sampleLogits', () => [floats(), { seed: 1, temperature: 0.5, minP: 0.1 }]],
 
     ['preprocess', () => [pixels(), { ...size, fit: 'letterbox' }]],
     ['preprocess', (t = floats([1, 3, ...shape])) => [image(), { filter: 'pillow-bicubic', out: t }]],
@@ -200,7 +238,7 @@ function publicCalls(tl, side) {
 
 /** Calls the function, method or getter of that name. */
 function perform(tl, name, values) {
-  if (name in tl) return tl[name](...values);
+  if (Object.hasOwn(tl, name)) return tl[name](...values);
   const { get, value } = Object.getOwnPropertyDescriptor(tl.Tensor.prototype, name);
   return (get ?? value).call(...values);
 }

@@ -8,9 +8,11 @@ import warnings
 import numpy as np
 
 from . import (  # noqa: F401 - they register
+    counting,
     creation,
     elementwise,
     layout,
+    linalg,
     ordering,
     quantization,
     rearrange,

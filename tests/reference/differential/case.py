@@ -81,6 +81,8 @@ class Case:
 def arrays_in(value):
     if isinstance(value, list):
         return [arrays_in(item) for item in value]
+    if isinstance(value, dict):
+        return {key: arrays_in(item) for key, item in value.items()}
     return value.array if isinstance(value, Input) else value
 
 

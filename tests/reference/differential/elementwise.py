@@ -50,12 +50,16 @@ UNARY = {
     "trunc": (keeping_integers(np.trunc), COMPUTE),
     "not": (np.invert, WHOLE),
     "sqrt": (np.sqrt, COMPUTE),
+    "reciprocal": (np.reciprocal, COMPUTE),
+    "bitCount": (np.bitwise_count, WHOLE),
 }
 BINARY = {
     "add": (np.add, COMPUTE),
     "sub": (np.subtract, NUMBERS),
     "mul": (np.multiply, COMPUTE),
     "div": (np.divide, COMPUTE),
+    "rsub": (lambda a, b: np.subtract(b, a), NUMBERS),
+    "rdiv": (lambda a, b: np.divide(b, a), COMPUTE),
     "floorDiv": (refusing_zero(np.floor_divide), NUMBERS),
     "mod": (refusing_zero(np.mod), NUMBERS),
     "minimum": (np.minimum, COMPUTE),
@@ -67,7 +71,7 @@ BINARY = {
     "shiftRight": (np.right_shift, INTEGERS),
 }
 COMPARISONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
-PREDICATES = {"isNaN": np.isnan, "isFinite": np.isfinite}
+PREDICATES = {"isNaN": np.isnan, "isInf": np.isinf, "isFinite": np.isfinite}
 
 
 def exact(name, function, dtypes):
@@ -75,9 +79,9 @@ def exact(name, function, dtypes):
         dtype = common_dtype(*operands)
         if dtype not in dtypes:
             raise Refused("dtype", dtype)
-        if name in ("div", "sqrt"):
+        if name in ("div", "rdiv", "reciprocal", "sqrt", "copySign"):
             dtype = float_dtype(dtype)
-        result = cast(function(*(widened(operand_as(x, dtype)) for x in operands)), dtype)
+        result = cast(function(*(widened(operand_as(x, dtype)) for x in operands)), "uint8" if name == "bitCount" else dtype)
         # NumPy leaves open which zero the smaller or larger of two is.
         return Near(result) if name in ("minimum", "maximum", "clip") else result
 
@@ -140,6 +144,17 @@ def binary(draw, name):
     function, dtypes = BINARY[name]
     for args in [*pairs(draw, values), large_pair(draw, dtypes, values)]:
         yield Case(args, exact(name, function, dtypes), takes_out=True)
+
+
+@op("copySign")
+def copy_sign(draw, name):
+    def without_nan(dtype, count):
+        # The sign of a NaN is free.
+        values = draw.wild(dtype, count)
+        return np.where(values != values, np.zeros_like(values), values)
+
+    for args in [*pairs(draw, without_nan), large_pair(draw, COMPUTE, without_nan)]:
+        yield Case(args, exact(name, np.copysign, COMPUTE), takes_out=True)
 
 
 @op(*COMPARISONS)
@@ -208,7 +223,16 @@ MATH = {
     "log10": (np.log10, 2),
     "sin": (np.sin, 2),
     "cos": (np.cos, 2),
+    "tan": (np.tan, 3),
+    "asin": (np.arcsin, 4),
+    "acos": (np.arccos, 4),
+    "atan": (np.arctan, 3),
+    "sinh": (np.sinh, 4),
+    "cosh": (np.cosh, 4),
     "tanh": (np.tanh, 3),
+    "asinh": (np.arcsinh, 3),
+    "acosh": (np.arccosh, 3),
+    "atanh": (np.arctanh, 3),
     "erf": (through_float64(special.erf), 2),
     "sigmoid": (lambda x: 1 / (1 + np.exp(-x)), 3),
     "gelu": (lambda x: np.where(x == -np.inf, -0.0, x * through_float64(special.ndtr)(x)), 8),
@@ -229,6 +253,24 @@ def math_function(draw, name):
         return within(reference, dtype, error, allowed.get(dtype, 1))
 
     for args in singles(draw):
+        yield Case(args, oracle, takes_out=True)
+
+
+BINARY_MATH = {"atan2": (np.arctan2, 3), "hypot": (np.hypot, 2), "logAddExp": (np.logaddexp, 2)}
+
+
+@op(*BINARY_MATH)
+def binary_math_function(draw, name):
+    function, ulps = BINARY_MATH[name]
+
+    def oracle(a, b):
+        dtype = float_dtype(common_dtype(a, b))
+        reference = function(*(precise(operand_as(x, dtype)) for x in (a, b)))
+        # Near zero, the two terms of logAddExp cancel.
+        error = 2.0**-52 * (name == "logAddExp")
+        return within(reference, dtype, error, ulps if dtype == "float64" else 1)
+
+    for args in [*pairs(draw), large_pair(draw, FLOATS)]:
         yield Case(args, oracle, takes_out=True)
 
 

@@ -7,7 +7,7 @@ from bridge import to_dtype
 
 from .case import Case, op
 from .rearrange import written
-from .rules import COMPUTE, FLOAT8, FLOATS, INTEGERS, MOVABLE, PACKED, cast, dtype_of, operand_as, precise
+from .rules import COMPUTE, FLOAT8, FLOATS, INTEGERS, MOVABLE, PACKED, Refused, cast, dtype_of, operand_as, precise
 
 
 def random_slice(draw, extent):
@@ -64,6 +64,36 @@ def transpose(draw, shape):
     return [order], lambda t: t.transpose(order)
 
 
+def two_axes(function):
+    def choose(draw, shape):
+        axes = [draw.axis(len(shape)), draw.axis(len(shape))]
+        return axes, lambda t: function(t, *axes)
+
+    return choose
+
+
+def diagonal(draw, shape):
+    if draw.chance(0.2):
+        return [], np.diagonal
+    axes = [axis - len(shape) * draw.chance() for axis in draw.sample(range(len(shape)), 2)]
+    offset = draw.choice([0, 0, 1, -1, 2, -3, 300, -300])
+    return [{"offset": offset, "axes": axes}], lambda t: np.diagonal(t, offset, *axes)
+
+
+def sliding_window(draw, shape):
+    axis, step = draw.axis(len(shape)), draw.choice([1, 1, 2, 3, 300])
+    size = draw.choice([shape[axis], min(shape[axis], 3), draw.randint(0, shape[axis])])
+    steps = (slice(None),) * (axis % len(shape)) + (slice(None, None, step),)
+
+    def numpy(t):
+        if t.ndim == 8:
+            raise Refused("shape", "the highest rank is 8")
+        places = np.arange(t.size).reshape(t.shape)
+        return t.ravel()[np.lib.stride_tricks.sliding_window_view(places, size, axis)[steps]]
+
+    return [size, {"step": step, "axis": axis}], numpy
+
+
 def squeeze(draw, shape):
     axes = tuple(axis for axis in draw.axes(len(shape)) if shape[axis] == 1) if draw.chance() else None
     return [axes], lambda t: t.squeeze(axes)
@@ -105,6 +135,10 @@ VIEWS = {
     "flatten": (flatten, 1),
     "transpose": (transpose, 0),
     "T": (lambda *_: ([], np.transpose), 0),
+    "swapAxes": (two_axes(np.swapaxes), 1),
+    "moveAxis": (two_axes(np.moveaxis), 1),
+    "diagonal": (diagonal, 2),
+    "slidingWindow": (sliding_window, 1),
     "squeeze": (squeeze, 0),
     "expandDims": (expand_dims, 0),
     "flip": (flip, 0),

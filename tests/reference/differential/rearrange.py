@@ -111,25 +111,76 @@ def take_along_axis(draw, _name):
     yield Case([draw.input("float32", (2, 3)), [[2, 0], [-1, 1]], 1], oracle)
 
 
-@op("putAlongAxis", refuses=UNMOVABLE + ["string"])
-def put_along_axis(draw, _name):
-    def put(view, indices, values):
+REDUCERS = {"add": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum}
+
+
+def scatter(view, places, values, options):
+    """Writes to row-major places of the view, in order."""
+    flat = view.flatten()
+    values = np.broadcast_to(operand_as(values, dtype_of(view)), places.shape).ravel()
+    if options:
+        REDUCERS[options["reduce"]].at(flat, places.ravel(), values)
+    else:
         # NumPy leaves open which of two writes to one place stays, so the last is found by its number.
-        places = np.take_along_axis(np.arange(view.size).reshape(view.shape), indices.astype(np.intp), axis)
         last = np.full(view.size, -1)
         np.maximum.at(last, places.ravel(), np.arange(places.size))
-        last = last.reshape(view.shape)
-        view[last >= 0] = np.broadcast_to(operand_as(values, dtype), places.shape).ravel()[last[last >= 0]]
+        flat[last >= 0] = values[last[last >= 0]]
+    view[...] = flat.reshape(view.shape)
+
+
+@op("putAlongAxis", "put", refuses=UNMOVABLE + ["string"])
+def put(draw, name):
+    def without_negative_zero(dtype, count):
+        # NumPy leaves open which zero the smaller or larger of two is.
+        values = draw.wild(dtype, count)
+        return np.where(values == 0, np.zeros_like(values), values)
+
+    def case(dtype, shape, options):
+        fill = without_negative_zero if options.get("reduce") in ("min", "max") else None
+        target = draw.input(dtype, shape, fill, writable=True)
+        if name == "put":
+            axis = draw.axis(len(shape))
+            picked = draw.choice([(), (0,), (1,), (5,), (17,), (2, 3)][: 6 - (len(shape) == 8)])
+            indices = draw.indices((shape[axis],) if is_large(shape) or shape[axis] == 0 else picked, shape[axis])
+        else:
+            axis, indices = along_axis(draw, shape)
+        pick = np.take if name == "put" else np.take_along_axis
+        places = np.asarray(pick(np.arange(math.prod(shape)).reshape(shape), indices.array.astype(np.intp), axis))
+        values = draw.input(dtype, draw.broadcastable(places.shape), fill)
+        return Case(
+            [target, indices, draw.scalar() if draw.chance(0.2) and not fill else values, axis, options],
+            lambda _t, _i, values, *_: written(0, target, lambda view: scatter(view, places, values, options)),
+        )
 
     for dtype, shape in draw.sweep(COMPUTE + FLOAT8, 10, 1):
-        target = draw.input(dtype, shape, writable=True)
-        axis, indices = along_axis(draw, shape)
-        reach = np.broadcast_shapes(with_extent(shape, axis, 1), indices.array.shape)
-        values = draw.scalar() if draw.chance(0.2) else draw.input(dtype, draw.broadcastable(reach))
-        yield Case(
-            [target, indices, values, axis],
-            lambda _, indices, values, _axis: written(0, target, lambda view: put(view, indices, values)),
-        )
+        yield case(dtype, shape, {})
+    for reducer in REDUCERS:
+        for dtype, shape in draw.sweep(COMPUTE, 5, 1, large=int(reducer == "add")):
+            yield case(dtype, shape, {"reduce": reducer})
+
+
+@op("roll", refuses=UNMOVABLE)
+def roll(draw, _name):
+    for dtype, shape in draw.sweep(MOVABLE, 8, 1, large=2):
+        axes = [draw.axis(len(shape)) for _ in range(draw.randint(1, 3))]
+        shifts = [draw.choice([0, 1, -1, 2, -5, 17, 100_003]) for _ in axes]
+        args = draw.choice([[shifts[0], None], [shifts[0], axes[0]], [shifts[0], axes], [shifts, axes], [shifts, axes[0]]])
+        yield Case([draw.input(dtype, shape), *args], np.roll)
+
+
+@op("tril", "triu")
+def triangle(draw, name):
+    for dtype, shape in draw.sweep(COMPUTE, 8, 2):
+        k = draw.choice([[], [], [1], [-1], [3], [-4], [1000], [-1000]])
+        yield Case([draw.input(dtype, shape), *k], getattr(np, name))
+    yield Case([draw.input("int32", (5,)), 1], getattr(np, name))
+
+
+@op("diff")
+def diff(draw, _name):
+    for dtype, shape in draw.sweep(COMPUTE, 8, 1):
+        options = {"axis": draw.axis(len(shape)), "n": draw.choice([0, 1, 2, 3])} if draw.chance(0.7) else {}
+        yield Case([draw.input(dtype, shape), options], lambda t, options: np.diff(t, **options))
 
 
 @op("compress", refuses=UNMOVABLE)
@@ -164,7 +215,7 @@ def pad(draw, _name):
             np.concatenate([value[None], t.ravel()])[np.pad(places, widths, mode) if t.ndim else 1], t.dtype
         )
 
-    for dtype, shape in draw.sweep(MOVABLE, 14, large=2):
+    for dtype, shape in draw.sweep(MOVABLE, 24, large=2):
         widest = 1 if len(shape) > 4 or is_large(shape) else draw.choice([2, 3, 20 if len(shape) < 3 else 4])
         pair = lambda: [draw.randint(0, widest), draw.randint(0, widest)]  # noqa: E731
         each = [pair() for _ in shape]
@@ -172,7 +223,7 @@ def pad(draw, _name):
         options = (
             {}
             if 0 in shape
-            else draw.choice([{}, {"mode": "edge"}, {"mode": "reflect"}, {"mode": "reflect"}])
+            else draw.choice([{}, {}] + [{"mode": mode} for mode in ("edge", "reflect", "symmetric", "wrap")])
         )
         if not options and dtype != "string" and draw.chance(0.7):
             options = {"value": draw.scalar()}

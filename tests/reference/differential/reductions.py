@@ -187,6 +187,19 @@ def cumsum(draw, name):
         yield Case([draw.input(dtype, shape, values_for(draw, name)), axis], oracle)
 
 
+@op("cumprod")
+def cumprod(draw, _name):
+    def oracle(t, axis):
+        dtype = total_dtype(dtype_of(t))
+        if dtype not in FLOATS:
+            return np.cumprod(t, axis, dtype)
+        return cast(np.cumprod(cast(t, "float64"), axis), dtype)
+
+    for dtype, shape in draw.sweep(COMPUTE, 10, large=2):
+        axis = draw.axis(len(shape) or 1) if draw.chance(0.85) else None
+        yield Case([draw.input(dtype, shape, draw.non_finite), axis], oracle)
+
+
 def length_along(t, axis):
     return count_of(t, reduced_axes(t, axis))
 

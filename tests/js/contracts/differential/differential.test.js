@@ -32,6 +32,8 @@ beforeAll(async () => {
 
 afterAll(() => threaded.setThreads(1));
 
+const hasSlack = (expected) => [expected, ...Object.values(expected)].some((part) => part?.near);
+
 function expectAllRight(tl, cases, run) {
   const failures = failuresOf(tl, cases, run);
   expect({ failed: failures.length, first: failures.slice(0, 5) }).toEqual({ failed: 0, first: [] });
@@ -71,7 +73,8 @@ describe.each(ops)('%s', (op) => {
 
   test('gives it on three threads, in the same bits as on one', () => {
     // Where the oracle leaves some slack, one thread's result takes its place.
-    const exact = (each) => (each.expected.near ? { ...each, expected: resultOf(plain, op, each) } : each);
+    const exact = (each) =>
+      hasSlack(each.expected) ? { ...each, expected: resultOf(plain, op, each) } : each;
     expectAllRight(threaded, cases, (each) => replay(threaded, op, exact(each)));
   });
 });

@@ -30,6 +30,7 @@ function materialize(tl, args) {
   const build = (arg) => {
     if (Array.isArray(arg)) return arg.map(build);
     if (arg?.special) return specialOf(tl, arg);
+    if (arg?.weights) return { ...arg, weights: build(arg.weights) };
     if (!arg?.input) return arg;
     bases.set(arg, baseOf(tl, arg.input));
     return viewOf(tl, bases.get(arg), arg.steps);
@@ -43,9 +44,13 @@ function invoke(tl, op, values) {
   return op === 'T' ? self.T : self[op](...rest);
 }
 
-/** A copy of the tensor that a case gives. */
+/** A copy of the tensor that a case gives, or of each one in its record. */
 function resultOf(tl, op, { args }) {
-  return tl.scope(() => NdArray.of(invoke(tl, op, materialize(tl, args).values)));
+  return tl.scope(() => {
+    const result = invoke(tl, op, materialize(tl, args).values);
+    if (result instanceof tl.Tensor) return NdArray.of(result);
+    return Object.fromEntries(Object.entries(result).map(([key, part]) => [key, NdArray.of(part)]));
+  });
 }
 
 /** Runs a case, and says what is wrong with its outcome or with its inputs afterwards. */

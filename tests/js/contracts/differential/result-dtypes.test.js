@@ -11,6 +11,13 @@ const INTEGERS = [8, 16, 32, 64].flatMap((bits) => [`int${bits}`, `uint${bits}`]
 const DTYPES = ['bool', ...INTEGERS, ...FLOATS];
 const SCALARS = ['1', '1n', 'true'];
 const OPERANDS = [...DTYPES, ...SCALARS];
+const MATRICES = [...DTYPES.map((dtype) => `${dtype}.tril().triu()`), '[[1, 0], [0, 1]]'];
+const LINES = [
+  ...DTYPES.map((dtype) => `${dtype}.index(0)`),
+  '[1, 2]',
+  'new Float64Array(2)',
+  'new Int16Array(2)',
+];
 
 // In the expressions below, the name of a dtype stands for a tensor of ones of that dtype, of shape [2, 2].
 const each = (write, firsts = DTYPES) => firsts.flatMap(write);
@@ -32,6 +39,12 @@ const CALLS = {
     'add sub mul div floorDiv mod pow minimum maximum and or xor shiftLeft shiftRight eq ne lt le gt ge',
     (op) => pairs((a, b) => `${a}.${op}(${b})`),
   ),
+  ...forAll('rsub rdiv copySign atan2 hypot logAddExp', (op) =>
+    pairs((a, b) => `${a}.${op}(${b})`, [...OPERANDS, '[1, 1]']),
+  ),
+  ...forAll('swapAxes moveAxis', withArguments('0, 1')),
+  ...forAll('slidingWindow roll', withArguments('1')),
+  put: withArguments('int32, 1, 0'),
   ...forAll('concat stack', (op) => [
     ...pairs((a, b) => `tl.${op}([${a}, ${b}])`, DTYPES),
     ...pairs((a, b) => `tl.${op}([${a}, uint8, ${b}])`, DTYPES),
@@ -63,6 +76,33 @@ const CALLS = {
   takeAlongAxis: withArguments('int32'),
   putAlongAxis: withArguments('int32, 1'),
   compress: withArguments('bool'),
+
+  ...forAll('inv det cholesky pinv', (op) => each((a) => `tl.${op}(${a})`, MATRICES)),
+  ...forAll('solve lstsq', (op) => pairs((a, b) => `tl.${op}(${a}, ${b})`, MATRICES, MATRICES)),
+  slogdet: () => pairs((a, part) => `tl.slogdet(${a}).${part}`, ['sign', 'logAbsDet'], MATRICES),
+  qr: () => pairs((a, part) => `tl.qr(${a}).${part}`, ['q', 'r'], MATRICES),
+  einsum: () => [
+    ...each((a) => `tl.einsum('ij->i', ${a})`),
+    ...pairs((a, b) => `tl.einsum('ij,jk', ${a}, ${b})`, DTYPES),
+    ...pairs((a, b) => `tl.einsum('ij,jk,kl', ${a}, uint8, ${b})`, DTYPES),
+  ],
+
+  ...forAll('searchSorted isIn', (op) => each((a) => `tl.${op}(${a}, 1)`, LINES)),
+  interp: () => pairs((a, b) => `tl.interp(${a}, [0, 1], ${b})`, LINES, [...LINES, '1']),
+  unique: () => pairs((a, part) => `tl.unique(${a}).${part}`, ['values', 'counts', 'inverse']),
+  histogram: () => pairs((a, part) => `tl.histogram(${a}).${part}`, ['counts', 'edges']),
+  bincount: () => ['tl.bincount(uint8)', ...each((a) => `tl.bincount([0, 1], { weights: ${a} })`, LINES)],
+  quantile: () => each((a) => `tl.quantile(${a}, 0.5)`),
+  median: () => each((a) => `tl.median(${a})`),
+  hamming: () => each((a) => `tl.hamming(${a}, ${a})`),
+  oneHot: created('int32, 2'),
+  meshgrid: () => each((a) => `tl.meshgrid([[1], ${a}])[1]`, LINES),
+  padSequences: () => [
+    ...each((a) => `tl.padSequences([${a}, ${a}]).values`, [...LINES, '[1n]']),
+    ...each((a) => `tl.padSequences([[1], ${a}]).values`, LINES),
+    ...each((a) => `tl.padSequences([[1]], { dtype: '${a}' }).values`),
+    'tl.padSequences([[1]]).mask',
+  ],
 };
 const WITHOUT_A_TENSOR_RESULT = ['copyTo', 'equals', 'allClose'];
 

@@ -1,0 +1,4 @@
+export * from './batching.js';
+export * from './counts.js';
+export * from './lookups.js';
+export * from './sampling.js';
