@@ -12,6 +12,13 @@ function once(load) {
   return () => (loading ??= load());
 }
 
+function addScript(src) {
+  const { document } = globalThis;
+  return new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement('script'), { src, onload, onerror })),
+  );
+}
+
 export const peers = {
   tl,
 
@@ -20,6 +27,13 @@ export const peers = {
     // Its heap is fixed, and an array that does not fit takes a slower path in JavaScript.
     np.configureWasm({ maxMemory: 1536 * 2 ** 20 });
     return np;
+  }),
+
+  mlMatrix: once(async () => {
+    // Its build for browsers is a script, since its module imports others by their bare names.
+    if (isNode) return import('ml-matrix');
+    await addScript('/peers/ml-matrix/matrix.umd.js');
+    return globalThis.mlMatrix;
   }),
 
   tfjs: once(async () => {
@@ -55,12 +69,7 @@ export const peers = {
     // Its exports are a promise, which an ES import cannot hold.
     if (isNode)
       return process.getBuiltinModule('module').createRequire(import.meta.url)('@techstark/opencv-js');
-    const script = Object.assign(globalThis.document.createElement('script'), {
-      src: '/peers/@techstark/opencv-js/dist/opencv.js',
-    });
-    await new Promise((onload, onerror) =>
-      globalThis.document.head.append(Object.assign(script, { onload, onerror })),
-    );
+    await addScript('/peers/@techstark/opencv-js/dist/opencv.js');
     return globalThis.cv;
   }),
 };

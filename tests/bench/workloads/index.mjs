@@ -1,3 +1,4 @@
+import { arrays } from './arrays.mjs';
 import { audio } from './audio.mjs';
 import { calls } from './calls.mjs';
 import { oddSizes, roundSizes } from './compute.mjs';
@@ -23,6 +24,7 @@ export const groups = {
   outputs,
   rearrange,
   search,
+  arrays,
   math,
   reductions,
   views: awkwardViews,
