@@ -2,13 +2,12 @@
 const { execFile } = require('node:child_process');
 const { readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { transformSync } = require('esbuild');
 const tl = require('tensorlane');
 const { processorsPython } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
 const { message } = require('../interop/runtime-cases.js');
 const { useFolder } = require('../io/helpers.js');
-const { recipeSource } = require('../support/doc-recipes.js');
+const { recipe } = require('../support/doc-recipes.js');
 const { expectWithin, noise } = require('./signals.js');
 
 const [oracle, soundfile] = [processorsPython('speech'), processorsPython('wav_files')];
@@ -22,13 +21,10 @@ async function recording(frames, rate) {
 }
 
 test('the Whisper recipe gives the features of each 30 seconds', async () => {
-  const loaded = { exports: {} };
-  const { code } = transformSync(recipeSource('encodeWindows', 'audio.md'), { format: 'cjs' });
-  new Function('module', 'require', code)(loaded, require);
   const { file, mono } = await recording(31 * 22_050, 22_050);
   const session = { inputNames: ['input_features'], run: async (feeds) => tl.fromOnnx(feeds.input_features) };
   let start = 0;
-  for await (const features of loaded.exports.encodeWindows(session, new Blob([file]))) {
+  for await (const features of recipe('encodeWindows', 'audio.md')(session, new Blob([file]))) {
     const window = mono.slice(start, (start += 30 * 22_050)).expandDims(0);
     const wave = await oracle.resample(window, { from: 22_050, to: 16_000 });
     expectWithin(features, await oracle.whisper_features(wave, {}), 1e-4, start);

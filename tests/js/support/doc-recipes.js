@@ -1,5 +1,6 @@
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { transformSync } = require('esbuild');
 
 /** The source of the module in a page of docs/ that exports a function of this name. */
 function recipeSource(name, file = 'recipes.md') {
@@ -8,4 +9,14 @@ function recipeSource(name, file = 'recipes.md') {
   return blocks.find((code) => new RegExp(`function\\*? ${name}\\(`).test(code));
 }
 
-module.exports = { recipeSource };
+/** That function itself. */
+function recipe(name, file) {
+  const loaded = { exports: {} };
+  new Function('module', 'require', transformSync(recipeSource(name, file), { format: 'cjs' }).code)(
+    loaded,
+    require,
+  );
+  return loaded.exports[name];
+}
+
+module.exports = { recipe, recipeSource };

@@ -1,5 +1,4 @@
 // Runs the code of docs/recipes.md. A stand-in model gives known outputs, and Python the answers.
-const { transformSync } = require('esbuild');
 const ort = require('onnxruntime-web');
 const {
   fromOnnx,
@@ -16,20 +15,11 @@ const {
 } = require('tensorlane');
 const { NdArray, opencvPython, processorsPython, python } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
-const { recipeSource } = require('../support/doc-recipes.js');
+const { recipe, recipeSource } = require('../support/doc-recipes.js');
 const { expectWithin, noise, packedRgb } = require('./images.js');
 
 const oracle = python('detection');
 const random = new Random('recipes');
-
-function recipe(name) {
-  const loaded = { exports: {} };
-  new Function('module', 'require', transformSync(recipeSource(name), { format: 'cjs' }).code)(
-    loaded,
-    require,
-  );
-  return loaded.exports[name];
-}
 
 /** A session that answers with `output`, and keeps its last `input`. */
 function sessionGiving(output) {
