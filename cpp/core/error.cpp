@@ -13,14 +13,17 @@ void append_real(std::string& out, double value) {
   } else if (std::isinf(value)) {
     out += value < 0 ? "-Infinity" : "Infinity";
   } else {
-    const bool whole = value == std::trunc(value) && std::abs(value) < 1e21;
-    std::array<char, 32> text{};
-    const int length = std::snprintf(text.data(), text.size(), whole ? "%.0f" : "%.15g", value);
-    out.append(text.data(), static_cast<size_t>(length));
+    NumberText text{};
+    print_finite(text, value, value == std::trunc(value) && std::abs(value) < 1e21);
+    out += text.data();
   }
 }
 
 }  // namespace
+
+[[gnu::weak]] void print_finite(NumberText& text, double value, bool is_whole) {
+  std::snprintf(text.data(), text.size(), is_whole ? "%.0f" : "%.15g", value);
+}
 
 void Printable::append_to(std::string& out) const {
   switch (kind_) {

@@ -72,6 +72,10 @@ class Printable {
   };
 };
 
+// Writes all digits of a whole number, or 15 of another, over zeros. The bindings replace this function.
+using NumberText = std::array<char, 32>;
+void print_finite(NumberText& text, double value, bool is_whole);
+
 // Replaces each "{}" of the pattern with the next value.
 std::string format(const char* pattern, std::initializer_list<Printable> values);
 

@@ -101,3 +101,16 @@ test('a value that has no text is named by its class', async () => {
   expectRefusal(() => tl.TensorInfo.fromOnnx(port), 'invalid-argument', 'an object');
   await expect(tl.setThreads('2')).rejects.toThrow("got '2'");
 });
+
+// The texts are those of Python's '%.15g', or '%.0f' for a whole number.
+test.each([
+  [0.1 + 0.2, '0.3'],
+  [-1.5e-7, '-1.5e-07'],
+  [0.000123, '0.000123'],
+  [5e-324, '4.94065645841247e-324'],
+  [1234567.891, '1234567.891'],
+  [2 ** 64, '18446744073709551616'],
+  [-1e300, '-1e+300'],
+])('a message prints %s as %s', (value, text) => {
+  expect(() => tl.zeros([1], { dtype: value })).toThrow(new RegExp(`got ${text.replace('+', '\\+')}$`));
+});
