@@ -28,8 +28,8 @@ export interface Contents {
   entries: Iterator<Entry> | AsyncIterator<Entry>;
 }
 
-export const describe = ({ dtype, shape }: { dtype: string; shape: readonly unknown[] }) =>
-  `${dtype} ${formatList(shape)}`;
+export const describe = (info: { dtype: string; shape: readonly unknown[]; fields?: readonly string[] }) =>
+  info.fields ? `records of ${info.fields.join(', ')}` : `${info.dtype} ${formatList(info.shape)}`;
 
 function listArchive(archive: TensorArchive): Contents {
   function* entries(): Generator<Entry> {
