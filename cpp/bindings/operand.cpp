@@ -1,5 +1,6 @@
 #include "bindings/operand.h"
 
+#include <cmath>
 #include <cstring>
 
 #include "ops/create.h"
@@ -12,8 +13,15 @@ namespace {
 bool copy_values(const Value& value, const Tensor& t, int axis, bool may_misfit, std::byte*& to) {
   const DType dtype = t.dtype();
   if (axis == t.rank()) {
-    if (may_misfit && !is_float(dtype) && !value.scalar().fits(dtype)) return false;
-    const ElementBits bits = encode_element(value.scalar(), dtype);
+    Scalar scalar = value.scalar();
+    if (may_misfit && !is_float(dtype)) {
+      // A whole number past 2^53 is exact too, and falling back to floats would round the tensor.
+      const double real = scalar.real();
+      if (value.is(Tag::Number) && real == std::trunc(real) && real >= -0x1p63 && real < 0x1p64)
+        scalar = real < 0 ? Scalar(static_cast<int64_t>(real)) : Scalar(static_cast<uint64_t>(real));
+      if (!scalar.fits(dtype)) return false;
+    }
+    const ElementBits bits = encode_element(scalar, dtype);
     std::memcpy(std::exchange(to, to + width_of(dtype)), &bits, width_of(dtype));
     return true;
   }

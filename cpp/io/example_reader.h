@@ -10,10 +10,10 @@
 // taken for another type. So is a map in which no entry has both a name and a value. TensorFlow's parser
 // needs that of every entry, but some writers leave out what is empty.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "io/example_feature.h"
@@ -44,7 +44,7 @@ class FeatureMap {
   bool has_whole_entry_ = false;
   int64_t steps_ = 0;
   std::vector<std::string_view> names_;
-  std::unordered_map<std::string_view, std::string_view> entries_;
+  std::map<std::string_view, std::string_view> entries_;
 };
 
 struct ExampleContents {

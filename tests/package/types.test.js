@@ -42,6 +42,7 @@ const USAGE_OF_DTYPES = `
   export const floats: Float32Array = zeros(frame.with({ dtype: 'float32' })).data;
   export const ids: Int32Array = zeros(new TensorInfo({ shape: [1], dtype: 'int32' })).data;
   export const port: TensorInfo = TensorInfo.fromOnnx({});
+  export const values: () => unknown = output.toArray.bind(output);
   export const sizeOf = (value: unknown) => (value instanceof TensorInfo ? value.size : 0);
   // @ts-expect-error: a new shape leaves the dtype as it is
   export const changed: TensorInfo<'int8'> = frame.with({ shape: [1, 1] });

@@ -101,6 +101,7 @@ const TYPE_ARGUMENTS = {
   'readonly Tensor[]': [
     ...DTYPES.flatMap((dtype) => [`[Tensor<${dtype}>]`, `Tensor<${dtype}>[]`]),
     ...combinations([DTYPES, DTYPES]).map(([a, b]) => `[Tensor<${a}>, Tensor<${b}>]`),
+    ...DTYPES.map((dtype) => `[Tensor<'uint8'>, Tensor<${dtype}>, Tensor<'float16'>]`),
   ],
   undefined: ['number', 'bigint', 'boolean'].concat(
     ["'bool'", "'uint8'", "'int64'", "'float16'", "'float32'", 'DType'].map((dtype) => `Tensor<${dtype}>`),
@@ -110,11 +111,13 @@ const TYPE_ARGUMENTS = {
 /** Source that compiles only if today's generic type and the released one agree on all of those. */
 function proofByCases(released, [node], id) {
   const cases = node.typeParameters.map(({ constraint }) => TYPE_ARGUMENTS[constraint && print(constraint)]);
-  if (cases.includes(undefined)) return undefined;
   const { text: name } = node.name;
+  // Every case gives all the arguments, so none would show a change of their defaults.
+  const head = `type ${name}<${node.typeParameters.map(print).join(', ')}> =`;
+  if (cases.includes(undefined) || !released.startsWith(head)) return undefined;
   const pairs = combinations(cases).map((args) => `Same${id}<${name}<${args}>, Released${id}<${args}>>`);
   return `${released.replace(name, `Released${id}`)}
-    type Same${id}<A, B> = [B] extends [never] ? true : [A, B] extends [B, A] ? true : false;
+    type Same${id}<A, B> = [B] extends [never] ? true : 0 extends 1 & A ? false : [A, B] extends [B, A] ? true : false;
     type Holds${id}<Truth extends true> = Truth; type Proof${id} = Holds${id}<${pairs.join(' | ')}>;`;
 }
 

@@ -28,6 +28,7 @@ test('the check finds what is dropped or narrowed, and lets what is wider pass',
     ['tensor/methods/matmul', "? 'int32'", "? 'int16'"],
     ['tensor/methods/quantize', 'std: number | ', 'std: '],
     ['tensor/methods/copy', ' | Scalar | ', ' | '],
+    ['tensor/info', 'TensorInfoOptions<D extends DType = DType>', 'TensorInfoOptions<D extends DType>'],
     // These two are wider.
     ['vision/boxes', 'scoreThreshold?: number', 'scoreThreshold?: number | null'],
     ['tensor/methods/views', /(?<=reshape\(shape: [^)]*)\)/, ', order?: string)'],
@@ -47,5 +48,6 @@ test('the check finds what is dropped or narrowed, and lets what is wider pass',
     'fromPixels is not exported',
     'setThreads is narrowed',
     'type MatmulOf is narrowed',
+    'type TensorInfoOptions is changed',
   ]);
 });

@@ -1,5 +1,5 @@
 // JavaScript ignores an argument too many, so an option that a call does not have would pass in silence. This gives
-// each public function and method one more parameter, which js/src/runtime/surplus.ts checks. It is done here so that
+// each public function and method two more parameters, which js/src/runtime/surplus.ts checks. It is done here so that
 // no call can forget it, and since a wrapper would slow every call and keep bundlers from dropping unused ones.
 import { readFileSync } from 'node:fs';
 import ts from 'typescript';
@@ -42,9 +42,12 @@ function guarded(path, exports) {
     const last = parameters.at(-1);
     if (last && (last.dotDotDotToken || (ts.isIdentifier(last.name) && last.name.text === 'options')))
       continue;
-    insert(body.statements.pos, `if (surplus !== undefined) refuseSurplus('${name.text}', surplus);`);
+    insert(
+      body.statements.pos,
+      `if (surplus !== undefined) refuseSurplus('${name.text}', surplus, collection);`,
+    );
     // With a default, the function's `length` stays as it was.
-    insert(last?.end ?? parameters.pos, `${last ? ', ' : ''}surplus = undefined`);
+    insert(last?.end ?? parameters.pos, `${last ? ', ' : ''}surplus = undefined, collection`);
   }
   return calls.length > 0 ? IMPORT + text : text;
 }

@@ -62,7 +62,7 @@ export function transformOf(placement: Placement): Transform {
   const mapping =
     (op: 'toSource' | 'toTarget') =>
     (pointsOrBoxes: unknown, ...surplus: unknown[]) => {
-      refuseSurplus(op, surplus[0]);
+      refuseSurplus(op, surplus[0], surplus[1]);
       return call<never>(op, pointsOrBoxes, placement);
     };
   return Object.freeze<Transform>({

@@ -61,21 +61,22 @@ describe('iteration', () => {
     expect([...tl.zeros([0, 3])]).toEqual([]);
   });
 
-  test('needs an axis', () => {
-    expect(() => [...tl.tensor(1)]).toThrow(/not iterable|not a function/);
+  const gone = grid();
+  gone.dispose();
+  const withoutRows = [tl.tensor(3), tl.zeros([2], { dtype: 'uint4' }), gone].map((t) => [t]);
+
+  test.each(withoutRows)('needs rows: case %#', (t) => {
+    expect(() => [...t]).toThrow(/not iterable|not a function/);
   });
 
-  test('needs a tensor that is not disposed', () => {
-    const gone = grid();
-    gone.dispose();
-    expectRefusal(() => Array.from(gone), 'disposed', 'iterator: ');
-  });
-
-  test.each([[grid()], [tl.tensor(3)]])("leaves Jest's matchers working on what holds a tensor", (t) => {
-    const listener = jest.fn();
-    listener({ t });
-    expect(listener).toHaveBeenCalledWith({ t });
-  });
+  test.each([[grid()], ...withoutRows])(
+    "leaves Jest's matchers working on what holds a tensor: case %#",
+    (t) => {
+      const listener = jest.fn();
+      listener({ t });
+      expect(listener).toHaveBeenCalledWith({ t });
+    },
+  );
 
   test('does not make a tensor a list of records', () => {
     expectRefusal(() => tl.writeTFRecords(grid()), 'invalid-argument', 'records must be');
@@ -106,6 +107,8 @@ describe('JSON', () => {
     const [gone, binary] = [grid(), tl.tensor([Uint8Array.of(255)], { dtype: 'string' })];
     gone.dispose();
     expect([written(gone), written(binary)]).toEqual(['Tensor(disposed)', String(binary)]);
+    expect(written(tl.zeros([1]).broadcastTo([2 ** 26]))).toMatch(/^Tensor/);
+    expect(written(new Proxy(grid(), {}))).toBe('Tensor');
   });
 
   test('writes as a string what it cannot hold', () => {
@@ -140,6 +143,8 @@ describe('an argument too many', () => {
       '{ last }',
       () => tl.streams.resample({ from: 2, to: 1 }).push(tl.ones([4]), { last: true }),
     ],
+    ['eigh', 'U', () => tl.eigh(tl.eye(2), 'U')],
+    ['cumsum', 'float64', () => grid().cumsum(0, 'float64')],
     ['softmax', 'true', () => grid().softmax(0, true)],
     ['with', '{ dtype }', () => grid().info.with({}, { dtype: 'int8' })],
   ])('is refused by %s if it is %s', (op, given, action) => {
@@ -148,7 +153,7 @@ describe('an argument too many', () => {
 
   test("is refused by an archive's info", async () => {
     const archive = await tl.openSafetensors(tl.writeSafetensors({ a: grid() }));
-    expectRefusal(() => archive.info('a', { start: 1 }), 'invalid-argument', 'no options in this place');
+    expectRefusal(() => archive.info('a', { rows: 1 }), 'invalid-argument', "unknown key 'rows'");
     expect(archive.names.map(archive.info)[0].shape).toEqual([2, 3]);
   });
 
@@ -160,6 +165,8 @@ describe('an argument too many', () => {
       [tl.fromOnnx(output, {})],
     ];
     expect(imported.map(([t]) => t.item())).toEqual([3, 3, 3]);
+    expect(tl.fromOnnx(output, 'logits', { logits: output }).item()).toBe(3); // As lodash's mapValues calls it.
+    new Map([[{ id: 1 }, tl.allocate('float32', 3)]]).forEach(tl.release);
     const t = tl.tensor([5, 6]);
     expect([1, 0].map(t.get, t)).toEqual([6, 5]);
     expect([tl.fromOnnx.length, t.take.length]).toEqual([1, 2]);
@@ -241,6 +248,14 @@ describe('a plain array as an operand', () => {
     expectRefusal(() => grid().mul([0.5, 1, 1]), 'dtype', "astype('float32')");
     expect(described(grid().index(0).div([0.5, 0.5, 4]))).toEqual(['float32', [0, 2, 0.5]]);
     expect(grid().index(0).lt([0.5, 0.5, 300]).toArray()).toEqual([true, false, true]);
+  });
+
+  test('is compared exactly with integers past 2^53', () => {
+    const t = tl.tensor([2n ** 53n + 1n, -(2n ** 60n)]);
+    expect([t.eq([2 ** 53, -(2 ** 60)]).toArray(), t.gt([2 ** 53, 0]).toArray()]).toEqual([
+      [false, true],
+      [true, false],
+    ]);
   });
 
   test('beside bool has its own dtype', () => {

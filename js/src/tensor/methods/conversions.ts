@@ -56,17 +56,17 @@ export class ConversionMethods<D extends DType> {
   }
 
   /**
-   * Gives a view for each position on axis 0, as in `const [u, v] = t`. Each is a handle of its own. A tensor of rank 0
-   * is not iterable.
+   * Gives a view for each position on axis 0, as in `const [u, v] = t`. Each is a handle of its own. A tensor that has no
+   * such views, because it has rank 0, is packed or is disposed, is not iterable.
    */
   get [Symbol.iterator](): () => IterableIterator<Tensor<D>> {
-    // An error at rank 0 would break whatever walks down all iterables, as Jest's toEqual does.
-    const isScalar = internals.isTensor(this) && !this.isDisposed && this.ndim === 0;
-    return (isScalar ? undefined : rows) as () => IterableIterator<Tensor<D>>;
+    // An error would break whatever walks down all iterables, as Jest's toEqual does.
+    const hasRows = internals.isTensor(this) && !this.isDisposed && this.ndim > 0 && this.itemSize >= 1;
+    return (hasRows ? rows : undefined) as () => IterableIterator<Tensor<D>>;
   }
 
   /**
-   * The dtype, the shape and the values. A tensor that is disposed, or has a string that is not UTF-8, gives its text
+   * The dtype, the shape and the values. A tensor whose values `toArray` refuses, such as a disposed or a huge one, gives its text
    * instead, so that an object which holds it can still be written.
    */
   toJSON(this: Tensor): TensorJson<D> | string {
@@ -75,9 +75,8 @@ export class ConversionMethods<D extends DType> {
       const { dtype, shape, quantization } = this;
       return { dtype, shape, values, ...(quantization && { quantization }) } as TensorJson<D>;
     } catch (error) {
-      if (error instanceof TensorError && (error.code === 'disposed' || error.code === 'format'))
-        return this.toString();
-      throw error;
+      if (!(error instanceof TensorError)) throw error;
+      return internals.isTensor(this) ? this.toString() : 'Tensor';
     }
   }
 }

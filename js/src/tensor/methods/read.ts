@@ -66,10 +66,10 @@ export class ReadMethods<D extends DType> {
     return call('toTypedArray', this, dtype);
   }
 
+  /** The values of a tensor that must have this rank, as nested arrays. They are typed by it: `toArray(2)` gives `number[][]`. */
+  toArray<Rank extends number>(this: Tensor, rank: Rank): NestedTo<ValueOf<D>, Rank>;
   /** The values as nested arrays, or for rank 0 the value itself. A string that is not UTF-8 is refused. */
   toArray(this: Tensor): Nested<ValueOf<D>>;
-  /** The same, for a tensor that must have this rank. It is typed by it: `toArray(2)` gives `number[][]`. */
-  toArray<Rank extends number>(this: Tensor, rank: Rank): NestedTo<ValueOf<D>, Rank>;
   toArray(this: Tensor, rank?: unknown): unknown {
     const shape = shapeOf(internals.layout(this, 'toArray'));
     if (rank !== undefined && rank !== shape.length) {
