@@ -96,5 +96,4 @@ export type Promote<A extends DType, B extends DType> = [{ of: A }, { of: B }] e
   : Promoted<A, B>;
 
 /** The dtype of a quotient, mean or math function. */
-export type FloatOf<D extends DType> = ((D & FloatDType) | Replaced<NoFloat<D>, 'float32'>) &
-  (D extends FloatDType ? D : 'float32');
+export type FloatOf<D extends DType> = (D & FloatDType) | Replaced<NoFloat<D>, 'float32'>;

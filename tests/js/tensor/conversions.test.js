@@ -108,7 +108,6 @@ describe('JSON', () => {
     gone.dispose();
     expect([written(gone), written(binary)]).toEqual(['Tensor(disposed)', String(binary)]);
     expect(written(tl.zeros([1]).broadcastTo([2 ** 26]))).toMatch(/^Tensor/);
-    expect(written(new Proxy(grid(), {}))).toBe('Tensor');
   });
 
   test('writes as a string what it cannot hold', () => {

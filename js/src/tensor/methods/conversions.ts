@@ -2,6 +2,7 @@ import type { DType, Nested } from '../../runtime/dtypes.js';
 import { TensorError } from '../../runtime/errors.js';
 import { callAs } from '../../runtime/call.js';
 import { internals, type Tensor } from '../../runtime/handle.js';
+import { refuseSurplus } from '../../runtime/surplus.js';
 import type { Quantization } from '../storage-options.js';
 import { nestedValues } from './read.js';
 
@@ -69,14 +70,16 @@ export class ConversionMethods<D extends DType> {
    * The dtype, the shape and the values. A tensor whose values `toArray` refuses, such as a disposed or a huge one, gives its text
    * instead, so that an object which holds it can still be written.
    */
-  toJSON(this: Tensor): TensorJson<D> | string {
+  toJSON(this: Tensor, key?: string): TensorJson<D> | string {
+    // JSON.stringify passes the key under which it found the tensor.
+    if (typeof key !== 'string') refuseSurplus('toJSON', key);
     try {
       const values = forJson(nestedValues('toJSON', this));
       const { dtype, shape, quantization } = this;
       return { dtype, shape, values, ...(quantization && { quantization }) } as TensorJson<D>;
     } catch (error) {
-      if (!(error instanceof TensorError)) throw error;
-      return internals.isTensor(this) ? this.toString() : 'Tensor';
+      if (!(error instanceof TensorError && internals.isTensor(this))) throw error;
+      return this.toString();
     }
   }
 }
