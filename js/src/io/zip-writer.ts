@@ -33,6 +33,8 @@ function packed(...fields: Field[]): Uint8Array {
   return bytes;
 }
 
+const noExtra = /* @__PURE__ */ new Uint8Array(0);
+
 const wide = (value: number): Field => [8, value];
 
 interface Sums {
@@ -54,7 +56,7 @@ function describe(member: Member, sums: Sums, wideValues: number[]): [Field[], U
   const { name, isZip64 } = member;
   const extra = isZip64
     ? packed([2, zip64FieldId], [2, 8 * wideValues.length], ...wideValues.map(wide))
-    : packed();
+    : noExtra;
   const fields: Field[] = [
     [2, isZip64 ? versionWithZip64 : versionWithDeflate],
     [2, member.flags],
