@@ -188,7 +188,7 @@ Tensor whisper_features(const Tensor& wave, int64_t mels, int64_t seconds) {
   Tensor result = empty_after_batch(wave, 1, kDType, {mels, count});
   if (result.size() == 0) return result;
   write_spectra(workspace, recipe, {{wave, kDType, 0, seconds * kRate, PadMode::Reflect}, 0, heard}, result);
-  fill(range_of(result, -1, heard, count), double{kSilence});
+  fill(slice_of(result, -1, {heard, count}), double{kSilence});
   compress_range(result);
   return result;
 }

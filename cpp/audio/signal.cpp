@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "core/views.h"
 
 namespace tensorlane::audio {
 
@@ -55,10 +54,6 @@ std::byte* batch_entry(const Tensor& t, int inner, int64_t index) {
 
 ptrdiff_t byte_stride(const Tensor& t, int axis) {
   return static_cast<ptrdiff_t>(t.strides()[axis < 0 ? axis + t.rank() : axis] * width_of(t.dtype()));
-}
-
-Tensor range_of(const Tensor& t, int axis, int64_t begin, int64_t end) {
-  return t.view(views::slice(t.info(), axis, {begin, end}));
 }
 
 void put_real(std::byte* table, DType dtype, size_t index, double value) {

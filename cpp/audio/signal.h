@@ -32,9 +32,6 @@ std::byte* batch_entry(const Tensor& t, int inner, int64_t index);
 // In bytes. A negative axis counts from the end.
 ptrdiff_t byte_stride(const Tensor& t, int axis);
 
-// A view of [begin, end) on one axis.
-Tensor range_of(const Tensor& t, int axis, int64_t begin, int64_t end);
-
 // Writes element `index` of dense float32 or float64.
 void put_real(std::byte* table, DType dtype, size_t index, double value);
 

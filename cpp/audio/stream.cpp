@@ -3,6 +3,7 @@
 #include "audio/signal.h"
 #include "core/error.h"
 #include "ops/copy.h"
+#include "ops/pieces.h"
 
 namespace tensorlane::audio {
 
@@ -19,13 +20,13 @@ Tensor continued(const Tensor& kept, const Tensor& block, int inner) {
     fail(ErrorCode::DType, "the block is {}, but the earlier ones count as {}", block.dtype(), kept.dtype());
   shape[time] += held;
   Tensor joined = Tensor::empty(dtype, shape);
-  cast_into(range_of(joined, time, 0, held), kept);
-  cast_into(range_of(joined, time, held, shape[time]), block);
+  cast_into(slice_of(joined, time, {0, held}), kept);
+  cast_into(slice_of(joined, time, {held, shape[time]}), block);
   return joined;
 }
 
 Tensor left_over(const Tensor& input, int64_t spent, int inner) {
-  return astype(range_of(input, -inner, spent, kMaxCount), signal_dtype(input, inner));
+  return astype(slice_of(input, -inner, {spent, kMaxCount}), signal_dtype(input, inner));
 }
 
 }  // namespace tensorlane::audio

@@ -26,6 +26,7 @@
 #include "ops/copy.h"
 #include "ops/create.h"
 #include "ops/join.h"
+#include "ops/pieces.h"
 #include "ops/random.h"
 
 namespace tensorlane::audio {
@@ -86,12 +87,12 @@ class Audio : public testing::TestWithParam<DType> {
   void expect_same_in_blocks(const Op& op, const Tensor& input, int inner, int axis) {
     const int64_t length = input.shape()[input.rank() - inner];
     std::vector<Tensor> results;
-    Tensor kept = clone(range_of(input, -inner, 0, 0));
+    Tensor kept = clone(slice_of(input, -inner, {0, 0}));
     Progress progress{.is_last = false};
     for (int64_t at = 0; !progress.is_last;) {
       progress.is_last = at >= length;
       const int64_t end = at + between(0, static_cast<int>(length) / 3 + 1);
-      const Tensor joined = exact_copy(continued(kept, range_of(input, -inner, at, end), inner));
+      const Tensor joined = exact_copy(continued(kept, slice_of(input, -inner, {at, end}), inner));
       const int64_t first = progress.first;
       results.push_back(op(joined, &progress));
       kept = left_over(joined, progress.first - first, inner);
@@ -115,7 +116,7 @@ TEST_P(Audio, TransformsFollowTheDefinition) {
     const Tensor complex = stack(std::array{real, noise({lines, n})}, -1);
     const Tensor half = fft(FftKind::RealForward, real);
     const Tensor whole = fft(FftKind::Forward, exact_copy(complex));
-    const std::vector<double> points = values_of(range_of(complex, 0, lines - 1, lines));
+    const std::vector<double> points = values_of(slice_of(complex, 0, {lines - 1, lines}));
     for (const int64_t k : {int64_t{0}, n / 3, n / 2}) {
       std::complex<long double> sums[2];
       for (int64_t j = 0; j < n; ++j) {
@@ -125,7 +126,7 @@ TEST_P(Audio, TransformsFollowTheDefinition) {
       }
       for (int kind = 0; kind < 2; ++kind) {
         const std::vector<double> bin =
-            values_of(range_of(range_of(kind == 0 ? half : whole, 0, lines - 1, lines), 1, k, k + 1));
+            values_of(slice_of(slice_of(kind == 0 ? half : whole, 0, {lines - 1, lines}), 1, {k, k + 1}));
         EXPECT_LT(std::abs(std::complex<long double>(bin[0], bin[1]) - sums[kind]), 16 * rounding() * n);
       }
     }
@@ -168,7 +169,7 @@ TEST_P(Audio, SpectraStreamAndInvert) {
     expect_same_in_blocks([&](const Tensor& t, Progress* at) { return istft(t, options, std::nullopt, at); },
                           spectrum, 2, -1);
     const Tensor back = istft(spectrum, options);
-    expect_near(back, range_of(wave, -1, 0, back.shape().back()), 512 * rounding());
+    expect_near(back, slice_of(wave, -1, {0, back.shape().back()}), 512 * rounding());
   }
 }
 
