@@ -94,10 +94,7 @@ std::shared_ptr<const Quantization> taken_quantization(const Tensor& t, const Te
 class Mask {
  public:
   explicit Mask(const Tensor& t) : t_(t) {
-    t.require_computable();
-    if (t.size() > INT32_MAX) {
-      fail(ErrorCode::Limit, "shape {} has more elements than int32 indices reach", t.shape());
-    }
+    require_countable(t);
     for (Pieces piece = pieces(); piece; piece.next()) count_ += count_in(bytes_of(piece));
   }
 

@@ -75,4 +75,10 @@ AlignedForTake align_for_take(const Tensor& whole, const Tensor& indices, const 
   return {with_unit_axes(whole, axis + 1, indices.rank() - 1), with_unit_axes(trailed, 0, axis), taken};
 }
 
+void require_countable(const Tensor& t) {
+  t.require_computable();
+  if (t.size() > INT32_MAX)
+    fail(ErrorCode::Limit, "shape {} has more elements than int32 indices reach", t.shape());
+}
+
 }  // namespace tensorlane

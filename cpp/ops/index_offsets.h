@@ -28,4 +28,7 @@ struct AlignedForTake {
 // Views of one rank, in which a take() on `axis` is a take_along_axis().
 AlignedForTake align_for_take(const Tensor& whole, const Tensor& indices, const Tensor& taken, int axis);
 
+// Refuses what is not computable, or has more elements than int32 counts.
+void require_countable(const Tensor& t);
+
 }  // namespace tensorlane

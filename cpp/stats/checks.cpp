@@ -9,12 +9,6 @@
 
 namespace tensorlane::stats {
 
-void require_countable(const Tensor& t) {
-  t.require_computable();
-  if (t.size() > INT32_MAX)
-    fail(ErrorCode::Limit, "shape {} has more elements than int32 indices reach", t.shape());
-}
-
 void require_line(const Tensor& t, const char* name) {
   require_countable(t);
   if (t.rank() != 1) fail(ErrorCode::Shape, "{} must have rank 1, got shape {}", name, t.shape());

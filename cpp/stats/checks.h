@@ -2,12 +2,9 @@
 
 // What several of this family's ops ask of their operands.
 
-#include "core/tensor.h"
+#include "ops/index_offsets.h"
 
 namespace tensorlane::stats {
-
-// Refuses what is not computable, or has more elements than int32 counts.
-void require_countable(const Tensor& t);
 
 // Refuses a tensor of another rank than 1. `name` is for the message, here and below.
 void require_line(const Tensor& t, const char* name);
