@@ -1,6 +1,7 @@
 #include "ops/copy.h"
 
 #include "bindings/call.h"
+#include "bindings/elementwise_call.h"
 #include "bindings/operand.h"
 
 namespace tensorlane::bindings {
@@ -9,10 +10,7 @@ namespace {
 void bind_clone(Call& call) { call.give(clone(call.self())); }
 
 void bind_astype(Call& call) {
-  const Value options = call.arg(2, "options").options({"rounding", "overflow"});
-  CastRule rule{options["rounding"].choice(kernels::kRoundingNames, Rounding::Trunc)};
-  if (options["overflow"].is_given())
-    rule.overflow = options["overflow"].choice<Overflow>(kernels::kOverflowNames);
+  const CastRule rule = cast_rule_of(call.arg(2, "options"));
   call.give(astype(call.self(), call.arg(1, "dtype").dtype(), rule));
 }
 

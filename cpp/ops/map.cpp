@@ -16,28 +16,41 @@ bool is_clobbered(const Tensor& in, const Tensor& out) {
   return !coincides && in.overlaps(out);
 }
 
+void describe_input(kernels::MapOperand& operand, const MapInput& input) {
+  const auto [tensor, as, kernel_dtype] = input;
+  operand.memory = strided(*tensor);
+  operand.kernel_width = width_of(kernel_dtype);
+  const DType own = tensor->dtype();
+  if (own == as && as == kernel_dtype) return;
+  // Only a float dtype can change a value on the way.
+  operand.converter = kernels::Converter(own, is_float(as) ? as : own).then(kernel_dtype);
+}
+
+void describe_output(kernels::MapOperand& operand, const Tensor& out, DType result_dtype) {
+  operand.memory = strided(out);
+  operand.kernel_width = width_of(result_dtype);
+  if (result_dtype != out.dtype()) operand.converter = kernels::Converter(result_dtype, out.dtype());
+}
+
+Tensor result_in(const Tensor* out, DType dtype, const Shape& shape) {
+  if (out == nullptr) return Tensor::empty(dtype, shape);
+  out->require_computable();
+  out->require_output(dtype, shape);
+  return *out;
+}
+
 void map_into(const Tensor& out, DType result_dtype, const kernels::MapTask& task,
               std::span<const MapInput> inputs) {
   std::array<kernels::MapOperand, kernels::kMaxOperands> operands;
-  const auto describe = [&](size_t k, const Tensor& t, DType kernel_dtype) {
-    operands[k].memory = strided(t);
-    operands[k].kernel_width = width_of(kernel_dtype);
-  };
-  describe(0, out, result_dtype);
-  if (result_dtype != out.dtype()) operands[0].converter = kernels::Converter(result_dtype, out.dtype());
-
+  describe_output(operands[0], out, result_dtype);
   std::vector<Tensor> copies;
   for (size_t k = 1; k <= inputs.size(); ++k) {
-    auto [tensor, as, kernel_dtype] = inputs[k - 1];
-    if (is_clobbered(*tensor, out)) {
+    MapInput input = inputs[k - 1];
+    if (is_clobbered(*input.tensor, out)) {
       copies.reserve(inputs.size());
-      tensor = &copies.emplace_back(clone(*tensor));
+      input.tensor = &copies.emplace_back(clone(*input.tensor));
     }
-    describe(k, *tensor, kernel_dtype);
-    const DType own = tensor->dtype();
-    if (own == as && as == kernel_dtype) continue;
-    // Only a float dtype can change a value on the way.
-    operands[k].converter = kernels::Converter(own, is_float(as) ? as : own).then(kernel_dtype);
+    describe_input(operands[k], input);
   }
   kernels::map(task, out.shape(), std::span(operands).first(inputs.size() + 1));
 }

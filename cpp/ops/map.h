@@ -24,6 +24,13 @@ struct MapInput {
   DType kernel_dtype;  // and reach the kernel in this one.
 };
 
+// Tell a new operand how a kernel reads an input, or how its results reach `out`. It refers to the tensor.
+void describe_input(kernels::MapOperand& operand, const MapInput& input);
+void describe_output(kernels::MapOperand& operand, const Tensor& out, DType result_dtype);
+
+// `out`, which must have this dtype and shape, or without one a new tensor.
+Tensor result_in(const Tensor* out, DType dtype, const Shape& shape);
+
 // Runs a kernel whose results are `result_dtype` on inputs that broadcast to the shape of `out`, and converts
 // the results to the dtype of `out`. An input that `out` would clobber is copied first.
 void map_into(const Tensor& out, DType result_dtype, const kernels::MapTask& task,

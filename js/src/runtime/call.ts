@@ -4,16 +4,28 @@ import { TensorError } from './errors.js';
 import { errorCodes, type PartBindings } from '../generated/tables.js';
 import { type Argument, readArgument } from './arguments.js';
 import { cache } from './cache.js';
+import type { Cell } from './cell.js';
+import type { Tensor } from './handle.js';
 import { type CoreBinding, runtime, type TapeBinding } from './module.js';
 import { loadPart, type Part } from './parts.js';
 import { protect } from './protect.js';
 import { outOfMemory } from './storage.js';
-import { readResult } from './tape-reader.js';
-import { collectWrites, currentCall, hasTarget, releaseArguments, writeArguments } from './tape-writer.js';
+import { readResult, receiver } from './tape-reader.js';
+import { cells, collectWrites, currentCall, hasTarget, releaseArguments, writeArguments } from './tape-writer.js';
 import { readUtf8 } from './text.js';
 
 /** Set while there are workers. It ends them all, after one has failed in a task. */
 export const pool: { abandon?: () => void } = {};
+
+/** Set while `fuse` runs a function to learn its ops. */
+export const tracing: {
+  current?: {
+    /** Gives a placeholder for the result, if an operand is one. */
+    record(op: string, binding: CoreBinding, values: readonly unknown[]): Tensor | undefined;
+    /** Hears of each call that wrote to one of these cells. */
+    noteWrite(cells: readonly Cell[]): void;
+  };
+} = {};
 
 /** The call failed, but changed nothing, and will work now. */
 const again = Symbol();
@@ -48,6 +60,7 @@ function attempt(op: string, binding: TapeBinding, values: Argument[]): unknown 
     const address = runtime().core[binding]() || refuseOrRetry(op, binding);
     if (address !== again) {
       collectWrites();
+      if (tracing.current && hasTarget()) tracing.current.noteWrite(cells);
       result = readResult(op, address);
     }
   } catch (error) {
@@ -90,8 +103,18 @@ export function callAs<Result>(op: string, binding: CoreBinding, ...values: unkn
  * is read only once.
  */
 export function callInto<Result>(op: string, binding: CoreBinding, ...values: unknown[]): Result {
-  const result = invoke(op, binding, values);
+  const result = tracing.current?.record(op, binding, values) ?? invoke(op, binding, values);
   return (result ?? (values[values.length - 1] as Map<string, Argument>).get('out')) as Result;
+}
+
+/** Calls a binding that gives a typed array, and has that copied into `bytes`, which must be as long. */
+export function callFilling(bytes: Uint8Array, op: string, binding: CoreBinding, t: object): void {
+  receiver.bytes = bytes;
+  try {
+    invoke(op, binding, [t]);
+  } finally {
+    receiver.bytes = undefined;
+  }
 }
 
 /** As {@link callAs}, for a family's binding. No other function takes one, so its part is always loaded first. */

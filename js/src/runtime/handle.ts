@@ -36,6 +36,17 @@ interface Internals {
  */
 export let internals: Internals;
 
+/** @internal */
+export const refuseUse = Symbol();
+
+/**
+ * A handle that has no storage for another reason than `dispose()`, and says which.
+ * @internal
+ */
+export interface Valueless {
+  [refuseUse](op: string): never;
+}
+
 const constructorKey = Symbol();
 
 // tensor/methods/index.ts adds the methods that compute.
@@ -112,6 +123,7 @@ export class Tensor<D extends DType = DType> {
           `${op}: this must be a tensor, not a proxy or a copy of one, got ${shown(tensor)}`,
         );
       }
+      (tensor as Partial<Valueless>)[refuseUse]?.(op);
       throw new TensorError(
         'disposed',
         `${op}: the tensor was disposed; to use one after its scope, return or keep() it`,

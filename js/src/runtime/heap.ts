@@ -24,11 +24,13 @@ export function heapBytesAt(address: number, length: number): Uint8Array {
   return new Uint8Array(slots.buffer, address, length);
 }
 
+/** Stays in the cache. */
+const pieceBytes = 65536;
+
 export function copyIn(address: number, source: Uint8Array): void {
   // V8 copies into shared memory byte by byte unless both sides are aligned alike. So misaligned bytes land a
-  // little too far on, in pieces that stay in the cache, and wasm moves them back.
+  // little too far on, in pieces, and wasm moves them back.
   const skew = source.byteOffset % 8;
-  const pieceBytes = 65536;
   const target = heapBytesAt(address, source.length);
   let done = 0;
   for (; skew > 0 && done + pieceBytes + skew <= source.length; done += pieceBytes) {
@@ -36,6 +38,22 @@ export function copyIn(address: number, source: Uint8Array): void {
     runtime().core.heapMove(address + done, address + done + skew, pieceBytes);
   }
   target.set(done === 0 ? source : source.subarray(done), done);
+}
+
+let detour: Uint8Array | undefined;
+
+/** Fills `target` from the heap at an aligned address. */
+export function copyOver(target: Uint8Array, address: number): Uint8Array {
+  const source = heapBytesAt(address, target.length);
+  if (target.byteOffset % 8 === 0) return (target.set(source), target);
+  // As in copyIn. Between ordinary arrays, alignment does not matter.
+  detour ??= new Uint8Array(pieceBytes);
+  for (let done = 0; done < source.length; done += pieceBytes) {
+    const piece = source.subarray(done, done + pieceBytes);
+    detour.set(piece);
+    target.set(detour.subarray(0, piece.length), done);
+  }
+  return target;
 }
 
 /** An ordinary copy, which can be transferred and which every web API accepts. */

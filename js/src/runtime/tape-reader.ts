@@ -5,7 +5,7 @@ import { Origin, Tag } from '../generated/tables.js';
 import { internals } from './handle.js';
 import { adopt } from './cache.js';
 import { Cell, copyWords } from './cell.js';
-import { copyOut, cover, slots, words } from './heap.js';
+import { copyOut, copyOver, cover, slots, words } from './heap.js';
 import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
 import { cells, currentCall } from './tape-writer.js';
@@ -37,10 +37,13 @@ function readCell(): Cell {
   return cell;
 }
 
+/** Where the array of the running call goes, if not into a new one. */
+export const receiver: { bytes: Uint8Array | undefined } = { bytes: undefined };
+
 function readArray(op: string): AnyTypedArray {
   const [dtype, address, length, block] = [next(), next(), next(), next()];
   try {
-    return copyOut(op, address, length, dtype);
+    return receiver.bytes ? copyOver(receiver.bytes, address) : copyOut(op, address, length, dtype);
   } finally {
     if (block !== 0) runtime().core.heapRelease(block);
   }

@@ -1,8 +1,9 @@
 import type { TensorValues } from '../create.js';
-import type { DType, Scalar } from '../../runtime/dtypes.js';
+import type { AnyTypedArray, DType, Scalar } from '../../runtime/dtypes.js';
 import type { MemoryFormat } from '../storage-options.js';
+import { fillArray } from '../fill-array.js';
 import { flatten } from '../nested.js';
-import { call } from '../../runtime/call.js';
+import { call, tracing } from '../../runtime/call.js';
 import { changeInPlace } from '../../runtime/in-place.js';
 import { isTypedArray } from '../../runtime/typed-arrays.js';
 import { holdsStrings, writeStrings } from '../strings.js';
@@ -38,15 +39,25 @@ export class CopyMethods<D extends DType> {
 
   /** A row-major copy in another dtype, rounded once. NaN becomes 0 in an integer, and non-zero is true. */
   astype<E extends DType>(dtype: E, options?: CastOptions): Tensor<E> {
-    return call('astype', this, dtype, options);
+    const traced = tracing.current?.record('astype', 'astype', [this, dtype, options]);
+    return (traced as Tensor<E> | undefined) ?? call('astype', this, dtype, options);
   }
 
-  /** Writes the elements over those of a tensor of the same dtype and shape. The two may overlap. */
-  copyTo(destination: Tensor): void {
+  /**
+   * Copies the elements into memory that you already have, so that a loop need not allocate. The destination is a
+   * tensor of the same dtype and shape, which may overlap this one, or a typed array of the same class and length as
+   * `toTypedArray()` returns.
+   *
+   * @example
+   * const input = new Float32Array(4); // such as the `data` of a runtime's tensor
+   * tensor([[1, 2], [3, 4]]).copyTo(input);
+   */
+  copyTo(destination: Tensor | AnyTypedArray | Uint8ClampedArray): void {
+    if (isTypedArray(destination)) return fillArray(self(this), destination);
     const write = (source: Tensor): void => {
       call('copyTo', source, destination);
     };
-    if (holdsStrings('copyTo', self(this))) writeStrings('copyTo', destination, this, write);
+    if (holdsStrings('copyTo', self(this))) writeStrings('copyTo', destination as Tensor, this, write);
     else write(self(this));
   }
 

@@ -1,6 +1,6 @@
 import type { DType, DTypeOfScalar, FloatOf, Promote, Replaced, Scalar } from '../../runtime/dtypes.js';
 import { ops } from '../../generated/tables.js';
-import { call, callInto } from '../../runtime/call.js';
+import { call, callInto, tracing } from '../../runtime/call.js';
 import { mapAlike } from '../../runtime/shortcuts.js';
 import type { Tensor } from '../../runtime/handle.js';
 import type { NestedArray } from './rearrange.js';
@@ -49,7 +49,7 @@ export interface ToleranceOptions {
 /** @internal */
 export function unary<R extends DType>(op: keyof typeof ops, t: object, options: unknown): Tensor<R> {
   const id = ops[op];
-  const quick = options === undefined ? mapAlike(op, id, t, 0) : undefined;
+  const quick = options === undefined && !tracing.current ? mapAlike(op, id, t, 0) : undefined;
   return (quick ?? callInto(op, 'unary', t, id, options)) as Tensor<R>;
 }
 
@@ -61,7 +61,7 @@ export function binary<R extends DType>(
   options: unknown,
 ): Tensor<R> {
   const id = ops[op];
-  const quick = options === undefined ? mapAlike(op, id, t, x) : undefined;
+  const quick = options === undefined && !tracing.current ? mapAlike(op, id, t, x) : undefined;
   return (quick ?? callInto(op, 'binary', t, id, x, options)) as Tensor<R>;
 }
 

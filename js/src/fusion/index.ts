@@ -1,0 +1,1 @@
+export { fuse, type Fused } from './fuse.js';
