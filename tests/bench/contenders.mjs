@@ -22,6 +22,18 @@ export function tensorlane(run, more) {
   return { run, read: (result) => result.toTypedArray('float64'), free: dispose, ...more };
 }
 
+/** One whose `work` fills an array that is kept from call to call. */
+export const filling = (array, work, more) => ({ before: () => array.fill(0), run: () => (work(), array), ...more });
+
+export const isNode = globalThis.process?.versions?.node !== undefined;
+
+/** Native Python as a contender (see native.node.mjs), to be closed after use. A browser has none. */
+export async function natively(python, { values, shape }, { setUp = '', work }) {
+  if (!isNode) return undefined;
+  const { inPython } = await import('./native.node.mjs');
+  return { ...(await inPython(python, { values, shape, setUp, work })), isNative: true };
+}
+
 const libraries = {
   async tensorlane({ tl }, op, inputs, owned) {
     const tensors = inputs.map(({ values, shape }) => tl.tensor(values, { shape }));

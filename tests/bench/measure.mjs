@@ -17,6 +17,8 @@
  * @typedef {object} Workload
  * @property {string} name
  * @property {number} [required] the least acceptable ratio of the fastest other contender's time to ours
+ * @property {string} [against] the contender that `required` is about, if not the fastest
+ * @property {string} [job] what it has in common with another row that counts as the same job
  * @property {'node' | 'threads'} [needs]
  * @property {(peers: object) => Promise<{ expected: ArrayLike<number>, tolerance?: number,
  *   contenders: Record<string, Contender | undefined>, cleanUp?: () => unknown }>} prepare
@@ -84,7 +86,7 @@ function summarise(samples) {
  * Checks each contender, then times them in turn for `rounds` rounds, so that drift in the machine hits all alike.
  * A peer that fails the check is reported and not timed; if ours fails, the benchmark stops.
  */
-export async function measure({ name, required, prepare }, peers, rounds) {
+export async function measure({ name, job, required, against, prepare }, peers, rounds) {
   const prepared = await prepare(peers);
   const entries = [];
   const failures = {};
@@ -115,7 +117,9 @@ export async function measure({ name, required, prepare }, peers, rounds) {
   const [rival] = peerNames.sort((a, b) => others[a].median - others[b].median);
   return {
     name,
+    job,
     required,
+    against,
     ours,
     others,
     failures,

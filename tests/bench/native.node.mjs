@@ -4,12 +4,12 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { oraclePython } from '../../js/scripts/lib/toolchain.mjs';
 
-// It reads the pixels, then answers each count of calls with their time in ms, and a count of 0 with the result.
-const scriptOf = ({ shape, setUp, work }) => `
+// It reads the input, then answers each count of calls with their time in ms, and a count of 0 with the result.
+const scriptOf = ({ values, shape, setUp, work }) => `
 import sys, time
 import numpy as np
-shape = ${JSON.stringify(shape)}
-pixels = np.frombuffer(sys.stdin.buffer.read(np.prod(shape)), np.uint8).reshape(shape)
+dtype = '${values.constructor.name.replace('Array', '').toLowerCase()}'
+x = np.frombuffer(sys.stdin.buffer.read(${values.byteLength}), dtype).reshape(${JSON.stringify(shape)}).copy()
 ${setUp}
 for calls in map(int, sys.stdin.buffer):
     start = time.perf_counter()
@@ -18,13 +18,14 @@ for calls in map(int, sys.stdin.buffer):
     print(1000 * (time.perf_counter() - start) if calls else np.float32(${work}).tobytes().hex(), flush=True)
 `;
 
-/** Times the expression `work` on `pixels`, the NumPy array of these bytes. `close` ends the process. */
-export async function inPython(name, { values, ...program }) {
+/** Times the expression `work` on `x`, the NumPy array of these values. `close` ends the process. */
+export async function inPython(name, program) {
   const python = spawn(await oraclePython(name), ['-c', scriptOf(program)], {
     stdio: ['pipe', 'pipe', 'inherit'],
+    env: { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' },
   });
   const replies = createInterface({ input: python.stdout })[Symbol.asyncIterator]();
-  python.stdin.write(values);
+  python.stdin.write(program.values);
   async function ask(calls) {
     python.stdin.write(`${calls}\n`);
     return (await replies.next()).value;

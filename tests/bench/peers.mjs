@@ -1,8 +1,7 @@
 // Loads the libraries on one thread each, as their manuals advise, and only when a workload asks.
 
 import * as tl from '../../dist/index.mjs';
-
-const isNode = globalThis.process?.versions?.node !== undefined;
+import { isNode } from './contenders.mjs';
 
 // onnxruntime defines a global Worker in Node, after which jax-js compiles for a shared memory that it does not have.
 if (isNode) Object.defineProperty(globalThis, 'Worker', { get: () => undefined, set() {} });
@@ -61,9 +60,23 @@ export const peers = {
     return ort;
   }),
 
-  pffft: once(async () => (await import('./sound-peers.node.mjs')).loadPffft()),
-  kissfft: once(async () => (await import('./sound-peers.node.mjs')).loadKissfft()),
-  transformers: once(async () => (await import('./sound-peers.node.mjs')).loadTransformers()),
+  pffft: once(async () => {
+    const path = isNode ? '@echogarden/pffft-wasm/simd' : '/peers/@echogarden/pffft-wasm/dist/simd/pffft.js';
+    return (await import(path)).default();
+  }),
+
+  kissfft: once(async () => (await import('./kissfft.node.mjs')).loadKissfft()),
+
+  // package.json gives it the wasm runtime in Node too. There it resizes with sharp, which is native.
+  transformers: once(async () => {
+    const name = '@huggingface/transformers';
+    const path = isNode ? name : `/peers/${name}/dist/transformers.js`;
+    const transformers = await import(path);
+    transformers.env.allowRemoteModels = false;
+    Object.assign(transformers.env.backends.onnx.wasm, { numThreads: 1, wasmPaths: undefined });
+    if (isNode) process.getBuiltinModule('module').createRequire(import.meta.url)('sharp').concurrency(1);
+    return transformers;
+  }),
 
   opencv: once(async () => {
     // Its exports are a promise, which an ES import cannot hold.

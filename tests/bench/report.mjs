@@ -6,8 +6,9 @@ const time = ({ median, spread }) =>
   `${median < 0.1 ? `${digits(median * 1000)} µs` : `${digits(median)} ms`} ±${Math.round(50 * spread)}%`;
 
 /** A row that asks only for a tie is met when the difference lies within the two spreads, and is small. */
-function verdict({ ratio, required, ours, others, rival }) {
+function verdict({ ratio, required, against, ours, others, rival }) {
   if (ratio === undefined) return 'no rival';
+  if (against) return others[against]?.median >= required * ours.median ? '' : '**missed**';
   const wanted = required ?? 1;
   if (ratio >= wanted) return '';
   if (wanted === 1 && 1 - ratio <= Math.min((ours.spread + others[rival].spread) / 2, 0.1)) return 'tie';
@@ -15,7 +16,7 @@ function verdict({ ratio, required, ours, others, rival }) {
 }
 
 export function formatRow(result) {
-  const { name, ours, others, rival, ratio, required, failures } = result;
+  const { name, ours, others, rival, ratio, required, against, failures } = result;
   const rest = Object.keys(others)
     .filter((other) => other !== rival)
     .sort((a, b) => others[a].median - others[b].median)
@@ -25,7 +26,7 @@ export function formatRow(result) {
     time(ours),
     rival ? `${time(others[rival])}, ${rival}` : '',
     `${ratio?.toFixed(2).concat('×') ?? ''} ${verdict(result)}`.trim(),
-    required ? `${Number(required.toFixed(2))}×` : '',
+    required ? `${Number(required.toFixed(2))}× ${against ?? ''}`.trim() : '',
     [...rest, ...Object.keys(failures).map((other) => `${other} failed`)].join(', '),
   ];
   return `| ${cells.join(' | ')} |`;
@@ -34,15 +35,23 @@ export function formatRow(result) {
 export const formatHeading = (group) =>
   `\n### ${group[0].toUpperCase()}${group.slice(1)}\n\n| Workload | tensorlane | Fastest other | Ratio | Target | The rest |\n|---|---|---|---|---|---|`;
 
-const mainRows = (results) => results.filter(({ group, ratio }) => group === 'main' && ratio);
+const rowsOf = (results, wanted) => results.filter(({ group, ratio }) => group === wanted && ratio);
+
+const geometricMean = (ratios) => Math.exp(ratios.reduce((total, ratio) => total + Math.log(ratio), 0) / ratios.length);
+
+/** Rows of one job count as one together. */
+function formatMean(results, group, noun) {
+  const jobs = Object.values(Object.groupBy(rowsOf(results, group), ({ job, name }) => job ?? name));
+  const mean = geometricMean(jobs.map((rows) => geometricMean(rows.map(({ ratio }) => ratio))));
+  return jobs.length > 0 ? [`Geometric mean of the ${jobs.length} ${noun}: ${mean.toFixed(2)}×.`] : [];
+}
 
 export function formatSummary(results) {
-  const main = mainRows(results);
-  const mean = Math.exp(main.reduce((total, { ratio }) => total + Math.log(ratio), 0) / main.length);
   const losses = results.filter((result) => /missed|slower/.test(verdict(result)));
   return [
     '',
-    ...(main.length > 0 ? [`Geometric mean of the ${main.length} main rows: ${mean.toFixed(2)}×.`] : []),
+    ...formatMean(results, 'jobs', 'jobs'),
+    ...formatMean(results, 'main', 'main rows'),
     `Rows that miss their target or lose: ${losses.length} of ${results.length}.`,
     ...losses.map(({ group, name, ratio }) => `- ${group}: ${name} (${ratio.toFixed(2)}×)`),
     ...results.flatMap(({ name, failures }) =>
@@ -51,9 +60,9 @@ export function formatSummary(results) {
   ].join('\n');
 }
 
-/** The main rows as bars on a logarithmic axis, from the line at which the two are equal. */
+/** The jobs as bars on a logarithmic axis, from the line at which the two are equal. */
 export function formatChart(results) {
-  const rows = mainRows(results).toSorted((a, b) => b.ratio - a.ratio);
+  const rows = rowsOf(results, 'jobs').toSorted((a, b) => b.ratio - a.ratio);
   const [ROW, TOP, ORIGIN, OCTAVE] = [24, 56, 400, 76];
   const height = TOP + ROW * rows.length + 12;
   const x = (ratio) => Math.round(ORIGIN + OCTAVE * Math.log2(ratio));
@@ -73,7 +82,7 @@ export function formatChart(results) {
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="880" height="${height}" font-family="system-ui, sans-serif" font-size="12" fill="#1f2328">`,
     '<rect width="100%" height="100%" rx="6" fill="#fff"/>',
-    '<text x="16" y="24" font-size="14" font-weight="600">Speed of tensorlane over the fastest peer of each workload, on one thread</text>',
+    '<text x="16" y="24" font-size="14" font-weight="600">Speed of tensorlane over the fastest peer of each whole job, on one thread</text>',
     ...grid,
     ...bars,
     '</svg>\n',

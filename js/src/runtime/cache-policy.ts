@@ -5,7 +5,8 @@
 // that frees what it makes, and runs in one that forgets. A cell is in one of three queues:
 // - held: made in a running scope, which will dispose of it. It stays.
 // - young: the rest of what is new. Past the budget, the least recently used spill. Disposing a cell that had spilled
-//   shows that the budget was too small by its size, and each spill takes half its size off again.
+//   shows that the budget was too small by its size, and so does the collector's word that it was garbage. Each spill
+//   takes half its size off again.
 // - old: used again after a spill, or too large for the young. Each has a lease, and spills after so much turnover
 //   without a use. So a working set stays without making room for garbage, and leaves when it is garbage itself.
 
@@ -22,9 +23,13 @@ export interface Cacheable {
   /** Above 0 once it counts in the turnover. */
   lease: number;
   hasSpilled: boolean;
+  /** Whether `takeRecent` has given it since it last joined a queue. */
+  isSeen: boolean;
 }
 
 const leastBudget = 32 * 2 ** 20;
+/** The heap never shrinks, so only this much of it waits for the collector. */
+const mostForGarbage = 256 * 2 ** 20;
 
 /** A small cell costs more than its bytes, on both sides. */
 const weightOf = (cell: Cacheable): number => Math.max(cell.byteLength, 256);
@@ -36,6 +41,7 @@ export class Queue<Cell extends Cacheable> {
 
   append(cell: Cell): void {
     cell.queue = this;
+    cell.isSeen = false;
     cell.older = this.newest;
     if (this.newest) this.newest.newer = cell;
     else this.oldest = cell;
@@ -123,14 +129,26 @@ export class CachePolicy<Cell extends Cacheable> {
     if (cell.hasSpilled) this.#budget = Math.min(this.#budget + weightOf(cell), this.#mostYoung());
   }
 
-  /** Gives the cells that are known to be garbage. Nobody disposed of them, so `forget` will learn nothing from them. */
-  takeGarbage(isGarbage: (cell: Cell) => boolean): Cell[] {
-    const garbage: Cell[] = [];
+  /** The cell is known to be garbage. Nobody disposed of it, so `forget` will learn nothing from it. */
+  disown(cell: Cell): Cell {
+    [cell.lease, cell.hasSpilled] = [0, false];
+    return cell;
+  }
+
+  /** The collector has taken the handles of a cell that had spilled. A little patience would have spared the copy. */
+  noteNeedlessSpill(bytes: number): void {
+    const most = Math.min(mostForGarbage, this.#heapLimit() / 4);
+    this.#budget = Math.max(this.#budget, Math.min(this.#budget + 2 * bytes, most));
+  }
+
+  /** The cells that no scope holds, and that calls have used since this was last asked. */
+  takeRecent(): Cell[] {
+    const recent: Cell[] = [];
     for (const queue of [this.#young, this.#old]) {
-      for (let cell = queue.oldest; cell; cell = cell.newer) if (isGarbage(cell)) garbage.push(cell);
+      for (let cell = queue.newest; cell && !cell.isSeen; cell = cell.older) recent.push(cell);
     }
-    for (const cell of garbage) [cell.lease, cell.hasSpilled] = [0, false];
-    return garbage;
+    for (const cell of recent) cell.isSeen = true;
+    return recent;
   }
 
   /** Whether it holds this cell, or any. */

@@ -18,6 +18,7 @@ function moveOffHeap(cell: Cell): boolean {
   }
   runtime().core.heapRelease(cell.address);
   cell.address = 0;
+  if (cell.watch) cell.watch.cell = undefined;
   noteSpill(cell.byteLength);
   return true;
 }

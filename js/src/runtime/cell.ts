@@ -1,5 +1,6 @@
 import { tinyBytes } from '../generated/tables.js';
 import type { Cacheable, Queue } from './cache-policy.js';
+import type { Watch } from './claims.js';
 
 /**
  * The storage that a tensor and its views share. It is in one of four states:
@@ -22,8 +23,9 @@ export class Cell implements Cacheable {
   /** Handles that have not been disposed. Forgotten ones still count. */
   handles = 0;
   isFreed = false;
-  /** What those handles hold, if it is large: see claims.ts. */
-  claim: WeakRef<object> | undefined = undefined;
+  /** What those handles hold, if it is large, and later the watch on that: see claims.ts. */
+  claim: object | undefined = undefined;
+  watch: Watch | undefined = undefined;
 
   /** The latest call that used it, and where on that call's tape its record is. */
   lastCall = 0;
@@ -36,6 +38,7 @@ export class Cell implements Cacheable {
   usedAt = 0;
   lease = 0;
   hasSpilled = false;
+  isSeen = false;
 
   constructor(byteLength: number) {
     this.byteLength = byteLength;

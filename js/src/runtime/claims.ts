@@ -1,32 +1,58 @@
-// A large cell may stay on the heap for as long as a program makes no other garbage. So its handles share a claim,
-// and the cell is freed when the collector has taken that.
+// Frees a forgotten cell as soon as the collector has taken its handles, which spares it the copy of a spill. The
+// handles of a large cell share a claim. Once the program has yielded, the cell holds that only weakly, and is watched.
+// Finalizers cannot run before then, so a program that frees its tensors in time, or never yields, pays nothing.
 
 import { cache } from './cache.js';
 import type { Cell } from './cell.js';
+import { noteWatchedBytes } from './collector-hints.js';
 import { protectCleanup } from './protect.js';
 import { free } from './storage.js';
 
-/** Smaller cells soon spill, and are not worth a finalizer. */
-const leastBytes = 16 * 2 ** 20;
+/** To watch a smaller cell would cost a good part of what its spill does. */
+const leastBytes = 64 * 2 ** 10;
 
-const isUnclaimed = (cell: Cell): boolean => cell.claim !== undefined && cell.claim.deref() === undefined;
-
-function freeUnclaimed(op: string): void {
-  for (const cell of cache.takeGarbage(isUnclaimed)) free(op, cell);
+/** What the finalizer gets. */
+export interface Watch {
+  readonly claim: WeakRef<object>;
+  /** Only while it is on the heap, or this would keep the bytes of a spilled one from the collector. */
+  cell: Cell | undefined;
+  /** Zero once it is freed. */
+  byteLength: number;
 }
 
-const onLostClaim = (): void => protectCleanup(freeUnclaimed, undefined);
+function endWatch(op: string, { cell, byteLength }: Watch): void {
+  if (!cell) cache.noteNeedlessSpill(byteLength);
+  // A pinned cell lives on for its typed arrays.
+  else if (cell.queue) free(op, cache.disown(cell));
+}
+
+const onLostClaim = (watch: Watch): void => protectCleanup(endWatch, watch);
 
 // Made on first use, so that an import cannot fail on a host that lacks the class.
-let lostClaims: FinalizationRegistry<undefined> | undefined;
+let lostClaims: FinalizationRegistry<Watch> | undefined;
+
+let isVisitDue = false;
+
+function watchNewCells(): void {
+  isVisitDue = false;
+  lostClaims ??= new FinalizationRegistry(onLostClaim);
+  for (const cell of cache.takeRecent()) {
+    const { claim, byteLength } = cell;
+    if (!claim) continue;
+    cell.watch = { claim: new WeakRef(claim), cell, byteLength };
+    cell.claim = undefined;
+    lostClaims.register(claim, cell.watch);
+    noteWatchedBytes(byteLength);
+  }
+}
 
 /** What a new handle on this cell must hold. */
 export function claimOn(cell: Cell): object | undefined {
-  if (cell.handles > 0 || cell.byteLength < leastBytes) return cell.claim?.deref();
-  const claim = {};
-  cell.claim = new WeakRef(claim);
-  // It is not given the cell, or it would keep the bytes of a spilled one from the collector.
-  lostClaims ??= new FinalizationRegistry(onLostClaim);
-  lostClaims.register(claim, undefined);
-  return claim;
+  if (cell.watch) return cell.watch.claim.deref();
+  if (cell.handles === 0 && cell.byteLength >= leastBytes) cell.claim = {};
+  if (cell.claim && !isVisitDue) {
+    isVisitDue = true;
+    void Promise.resolve().then(watchNewCells);
+  }
+  return cell.claim;
 }

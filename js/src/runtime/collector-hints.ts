@@ -1,4 +1,4 @@
-// The collector cannot see the wasm heap, so these three heuristics tell it when a collection would pay.
+// The collector cannot see the wasm heap, so these heuristics tell it when a collection would pay.
 
 import { isNode } from './module.js';
 
@@ -46,12 +46,30 @@ export function notePinnedBytes(pinnedBytes: number, maxHeapBytes: number): void
   if (pinnedBytes - pinnedLowPoint >= (maxHeapBytes - pinnedLowPoint) / 4) urgeCollection(pinnedBytes);
 }
 
+/** A loop of large ops hardly touches the young generation, which is collected only when it is full. */
+function fillYoungGeneration(arrays: number): void {
+  for (let left = arrays; left > 0; left--) allocateAndDrop(new Array(8000));
+}
+
+let watchedBytes = 0;
+
+/**
+ * Counts the cells that may be forgotten, less those that are freed. In recent engines a young collection finds them, at
+ * a fraction of the cost of a full one. In others, the full collections that spills cause do.
+ */
+export function noteWatchedBytes(bytes: number): void {
+  watchedBytes = Math.max(0, watchedBytes + bytes);
+  if (watchedBytes < 32 * mebibyte) return;
+  watchedBytes = 0;
+  fillYoungGeneration(256);
+}
+
 let unannouncedBytes = 0;
 
-/** Chromium frees young buffers when its young generation fills, which a loop of large ops hardly touches. */
+/** Chromium frees young buffers only in a young collection. */
 export function noteSpill(bytes: number): void {
   if (isNode) return;
-  for (unannouncedBytes += bytes; unannouncedBytes >= mebibyte; unannouncedBytes -= mebibyte) {
-    allocateAndDrop(new Array(8000));
-  }
+  unannouncedBytes += bytes;
+  fillYoungGeneration(Math.floor(unannouncedBytes / mebibyte));
+  unannouncedBytes %= mebibyte;
 }

@@ -2,7 +2,7 @@
 
 import type { AnyTypedArray } from './dtypes.js';
 import { TensorError } from './errors.js';
-import { runtime } from './module.js';
+import { isNode, runtime } from './module.js';
 import { dtypeId, typedArrayOver } from './typed-arrays.js';
 
 /** The whole heap as it was when last needed. Growth leaves these valid, only too short. */
@@ -24,8 +24,21 @@ export function heapBytesAt(address: number, length: number): Uint8Array {
   return new Uint8Array(slots.buffer, address, length);
 }
 
-/** Stays in the cache. */
+type Copy = (this: Uint8Array, target: Uint8Array, at?: number, start?: number, end?: number) => void;
+
+/** To or from shared memory, `set` moves a word at a time. Recent versions of Node copy twice as fast with this. */
+export const nodeCopy = isNode
+  ? (globalThis as { Buffer?: { prototype: { copy: Copy } } }).Buffer?.prototype.copy
+  : undefined;
+
+/** A piece stays in the cache. */
 const pieceBytes = 65536;
+
+function copyBytes(target: Uint8Array, source: Uint8Array): void {
+  // Its lengths have 31 bits in some versions.
+  if (nodeCopy && source.length >= pieceBytes && source.length < 2 ** 31) nodeCopy.call(source, target);
+  else target.set(source);
+}
 
 export function copyIn(address: number, source: Uint8Array): void {
   // V8 copies into shared memory byte by byte unless both sides are aligned alike. So misaligned bytes land a
@@ -34,26 +47,26 @@ export function copyIn(address: number, source: Uint8Array): void {
   const target = heapBytesAt(address, source.length);
   let done = 0;
   for (; skew > 0 && done + pieceBytes + skew <= source.length; done += pieceBytes) {
-    target.set(source.subarray(done, done + pieceBytes), done + skew);
+    copyBytes(target.subarray(done + skew), source.subarray(done, done + pieceBytes));
     runtime().core.heapMove(address + done, address + done + skew, pieceBytes);
   }
-  target.set(done === 0 ? source : source.subarray(done), done);
+  if (done === 0) copyBytes(target, source);
+  else target.set(source.subarray(done), done);
 }
 
 let detour: Uint8Array | undefined;
 
 /** Fills `target` from the heap at an aligned address. */
-export function copyOver(target: Uint8Array, address: number): Uint8Array {
+export function copyOver(target: Uint8Array, address: number): void {
   const source = heapBytesAt(address, target.length);
-  if (target.byteOffset % 8 === 0) return (target.set(source), target);
+  if (target.byteOffset % 8 === 0) return copyBytes(target, source);
   // As in copyIn. Between ordinary arrays, alignment does not matter.
   detour ??= new Uint8Array(pieceBytes);
   for (let done = 0; done < source.length; done += pieceBytes) {
     const piece = source.subarray(done, done + pieceBytes);
-    detour.set(piece);
+    copyBytes(detour, piece);
     target.set(detour.subarray(0, piece.length), done);
   }
-  return target;
 }
 
 /** An ordinary copy, which can be transferred and which every web API accepts. */

@@ -3,7 +3,7 @@
 import { TensorError } from './errors.js';
 import { cache } from './cache.js';
 import { bytesOfWords, type Cell } from './cell.js';
-import { ballastFor, notePinnedBytes, urgeCollection } from './collector-hints.js';
+import { ballastFor, notePinnedBytes, noteWatchedBytes, urgeCollection } from './collector-hints.js';
 import { copyIn } from './heap.js';
 import { runtime } from './module.js';
 import { protectCleanup } from './protect.js';
@@ -63,6 +63,7 @@ export function place(op: string, cell: Cell, bytes: Uint8Array, currentCall?: n
   copyIn(address, bytes);
   cell.address = address;
   cell.words = cell.spilled = undefined;
+  if (cell.watch) cell.watch.cell = cell;
   cache.admit(cell);
 }
 
@@ -92,6 +93,11 @@ export function free(op: string, cell: Cell): void {
     releasePinned(op, cell);
   } else if (cell.address !== 0) {
     runtime().core.heapRelease(cell.address);
+  }
+  if (cell.watch) {
+    noteWatchedBytes(-cell.watch.byteLength);
+    cell.watch.cell = undefined;
+    cell.watch.byteLength = 0;
   }
   cell.address = 0;
   cell.words = cell.spilled = cell.ballast = undefined;

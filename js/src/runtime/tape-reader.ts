@@ -40,7 +40,7 @@ function readCell(): Cell {
 /** Where the array of the running call goes, if not into a new one. */
 export const receiver: { bytes: Uint8Array | undefined } = { bytes: undefined };
 
-function readArray(op: string): AnyTypedArray {
+function readArray(op: string): AnyTypedArray | void {
   const [dtype, address, length, block] = [next(), next(), next(), next()];
   try {
     return receiver.bytes ? copyOver(receiver.bytes, address) : copyOut(op, address, length, dtype);

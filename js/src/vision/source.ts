@@ -1,7 +1,8 @@
 import { ArrayArgument } from '../runtime/arguments.js';
 import { call } from './call.js';
 import { isHeapBuffer } from '../runtime/heap-arrays.js';
-import { isNode, runtime } from '../runtime/module.js';
+import { nodeCopy } from '../runtime/heap.js';
+import { runtime } from '../runtime/module.js';
 import { isBuffer, tagOf } from '../runtime/typed-arrays.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 
@@ -72,13 +73,6 @@ export type PixelSource = PackedPixels | SharpPixels | YuvPixels | Tensor;
 
 /** The arrays of the calls that are running. C++ asks for the parts of them that its filter reads. */
 const lent: Uint8Array[] = [];
-
-type Copy = (this: Uint8Array, target: Uint8Array, at: number, start: number, end: number) => void;
-
-/** Into shared memory, `set` moves a word at a time. Recent versions of Node copy twice as fast with this. */
-const nodeCopy = isNode
-  ? (globalThis as { Buffer?: { prototype: { copy: Copy } } }).Buffer?.prototype.copy
-  : undefined;
 
 let heap: Uint8Array = new Uint8Array(0);
 

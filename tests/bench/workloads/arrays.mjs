@@ -1,6 +1,6 @@
 // Linear algebra, sampling and counting. Every contender goes from an ordinary array to an ordinary array.
 
-import { randomInput } from '../contenders.mjs';
+import { natively, randomInput } from '../contenders.mjs';
 import { hammingLoop, solveLoop, topPLoop } from './array-loops.mjs';
 
 const doubles = (shape, seed) => Float64Array.from(randomInput(shape, { seed }).values);
@@ -70,6 +70,7 @@ const TOKENS = 151_936;
 
 const topP = (kind, spread) => ({
   name: `top-p of ${TOKENS} logits, ${kind}`,
+  job: 'top-p',
   required: 2,
   async prepare({ tl }) {
     const logits = tl.scope(() => tl.randn([TOKENS], { seed: 1 }).mul(spread).toTypedArray());
@@ -79,7 +80,11 @@ const topP = (kind, spread) => ({
       tensorlane: { ...ours(tl, () => tl.filterLogits(logits, { topP: 0.9 })), read },
       'plain loop': { run: loop, read },
     };
-    return { expected: read(loop()), tolerance: 0, contenders };
+    const setUp = 'import torch, transformers; warp = transformers.TopPLogitsWarper(0.9)';
+    const work = 'warp(None, torch.from_numpy(x)).numpy()';
+    const python = await natively('processors', { values: logits, shape: [1, TOKENS] }, { setUp, work });
+    contenders['native transformers'] = python && { ...python, read };
+    return { expected: read(loop()), tolerance: 0, contenders, cleanUp: python?.close };
   },
 });
 
@@ -94,7 +99,11 @@ const binarySearch = (count, bytes) => ({
     const nearest = () =>
       tl.hamming(tl.tensor(codes, { shape: [count, bytes] }), query).topk(10, { largest: false });
     const contenders = { tensorlane: ours(tl, () => nearest().indices), 'plain loop': { run: loop } };
-    return { expected: loop(), tolerance: 0, contenders };
+    const setUp = `query = np.uint8([${query}]).view(np.uint64)`;
+    const work = "np.bitwise_count(x.view(np.uint64) ^ query).sum(1, np.int16).argsort(kind='stable')[:10]";
+    const python = await natively('oracles', { values: codes, shape: [count, bytes] }, { setUp, work });
+    contenders['native NumPy'] = python;
+    return { expected: loop(), tolerance: 0, contenders, cleanUp: python?.close };
   },
 });
 
@@ -115,6 +124,8 @@ const labels = (count, classes, seed) =>
   randomInput([count], { dtype: 'uint8', seed }).values.map((value) => value % classes);
 const floats = (shape, seed) => randomInput(shape, { seed }).values;
 
+export const searchJobs = [topP('peaked', 5), topP('flat', 0.5), binarySearch(50_000, 48)];
+
 export const arrays = [
   solve(10_000, 4),
   solve(10_000, 5),
@@ -130,9 +141,6 @@ export const arrays = [
     ml: ({ EVD }, a) => new EVD(a, { assumeSymmetric: true }).realEigenvalues,
     np: (np, a) => Object.values(np.linalg.eigh(a)),
   }),
-  topP('peaked', 5),
-  topP('flat', 0.5),
-  binarySearch(50_000, 48),
   againstLoop(
     'confusion matrix of 1024² labels, 21 classes',
     () => [labels(2 ** 20, 21, 1), labels(2 ** 20, 21, 2)],

@@ -1,32 +1,31 @@
-// Transforms start in each library's own memory. The jobs go from an ordinary array to another. Only Whisper's frees its
-// tensor, as its recipe does.
+// Transforms start in each library's own memory. The jobs go from an ordinary array to another.
 
-import { randomInput, tensorlane } from '../contenders.mjs';
+import { natively, randomInput, tensorlane } from '../contenders.mjs';
 import { onTwoThreads } from './own.mjs';
 import * as loops from './sound-loops.mjs';
 
 /**
  * `contenders(peers, input)` race on noise of this shape. `native` is the name of a library, a Python that has it, its
- * import, and an expression of `wave` that gives the right answer.
+ * import, and an expression of `x` that gives the right answer. In a browser the last contender gives that.
  */
-function race({ name, required, shape, tolerance, contenders, native: [library, prefix, imports, work] }) {
+function race({ shape, tolerance, contenders, native: [library, prefix, setUp, work], ...workload }) {
   async function prepare(peers) {
     const input = randomInput(shape);
-    const values = new Uint8Array(input.values.buffer);
-    const setUp = `${imports}\nwave = pixels.view(np.float32).reshape(${JSON.stringify(shape)}).copy()`;
-    const { inPython } = await import('../native.node.mjs');
-    const python = await inPython(prefix, { values, shape: [values.length], setUp, work });
-    const all = { ...(await contenders(peers, input)), [`native ${library}`]: { ...python, isNative: true } };
+    const python = await natively(prefix, input, { setUp, work });
+    const others = await contenders(peers, input);
+    const all = { ...others, [`native ${library}`]: python };
     const cleanUp = () => Object.values(all).forEach((contender) => contender?.close?.());
-    return { expected: await python.run(), tolerance, contenders: all, cleanUp };
+    const { run, read = (values) => values } = python ?? Object.values(others).at(-1);
+    return { expected: read(await run()), tolerance, contenders: all, cleanUp };
   }
-  return { name, required, needs: 'node', prepare };
+  return { ...workload, prepare };
 }
 
 const transforming = (rows, n, required) =>
   race({
     name: `rfft, ${rows}×${n}`,
     required,
+    needs: 'node',
     shape: [rows, n],
     tolerance: 3e-6 * Math.sqrt(n),
     async contenders({ tl, numpyTs, kissfft, pffft }, input) {
@@ -43,7 +42,7 @@ const transforming = (rows, n, required) =>
         pffft: n % 32 === 0 && loops.pffftRows(await pffft(), input),
       };
     },
-    native: ['NumPy', 'oracles', '', 'np.fft.rfft(wave).view(np.float32)'],
+    native: ['NumPy', 'oracles', '', 'np.fft.rfft(x).view(np.float32)'],
   });
 
 const TORCH = 'import torch, torchaudio; torch.set_num_threads(1)';
@@ -83,14 +82,14 @@ const whisper = (name, required, isFreed) =>
       'transformers',
       'processors',
       `${TORCH}; from transformers import WhisperFeatureExtractor; extract = WhisperFeatureExtractor()`,
-      'extract(wave, sampling_rate=16000).input_features',
+      'extract(x, sampling_rate=16000).input_features',
     ],
   });
 
-const fbank = (name, required, withLoop) =>
-  race({
-    name,
-    required,
+const fbank = race({
+    name: "10 s to Kaldi's fbank",
+    required: 8,
+    against: 'transformers.js',
     shape: [160_000],
     tolerance: 1e-3,
     async contenders({ tl, pffft, transformers }, { values }) {
@@ -101,17 +100,16 @@ const fbank = (name, required, withLoop) =>
       const loop = loops.fbankAroundPffft(await pffft(), extractor.window, extractor.mel_filters);
       const options = { mels: 80, windowType: 'hamming' };
       return {
-        tensorlane: { run: () => tl.kaldiFbank(tl.tensor(values).mul(32_768), options).toTypedArray() },
-        ...(withLoop
-          ? { 'a loop around pffft': { run: () => loop(values) } }
-          : { 'transformers.js': extracting(extractor, values) }),
+        tensorlane: { run: () => tl.scope(() => tl.kaldiFbank(tl.tensor(values).mul(32_768), options).toTypedArray()) },
+        'a loop around pffft': { run: () => loop(values) },
+        'transformers.js': extracting(extractor, values),
       };
     },
     native: [
       'torchaudio',
       'processors',
       TORCH,
-      "torchaudio.compliance.kaldi.fbank(torch.from_numpy(wave)[None] * 32768, num_mel_bins=80, window_type='hamming').numpy()",
+      "torchaudio.compliance.kaldi.fbank(torch.from_numpy(x)[None] * 32768, num_mel_bins=80, window_type='hamming').numpy()",
     ],
   });
 
@@ -119,12 +117,13 @@ const fbank = (name, required, withLoop) =>
 const resampling = (from, period) =>
   race({
     name: `30 s from ${from / 1000} kHz to 16`,
+    job: 'resample',
     required: 4,
     shape: [30 * from],
     contenders({ tl }, { values }) {
       const loop = loops.plainResampler(...period);
       return {
-        tensorlane: { run: () => tl.resample(values, { from, to: 16_000 }).toTypedArray() },
+        tensorlane: { run: () => tl.scope(() => tl.resample(values, { from, to: 16_000 }).toTypedArray()) },
         'plain loop': { run: () => loop(values) },
       };
     },
@@ -132,7 +131,7 @@ const resampling = (from, period) =>
       'torchaudio',
       'processors',
       `${TORCH}; resample = torchaudio.transforms.Resample(${from}, 16000)`,
-      'resample(torch.from_numpy(wave)).numpy()',
+      'resample(torch.from_numpy(x)).numpy()',
     ],
   });
 
@@ -196,17 +195,19 @@ const streaming = (what, from, stages) => ({
 
 const FRAMES = { fftSize: 512, hop: 256 };
 
+export const soundJobs = [
+  whisper("30 s to Whisper's features", 3.5, true),
+  fbank,
+  resampling(44_100, [441, 160]),
+  resampling(48_000, [3, 1]),
+];
+
 export const audio = [
   transforming(3000, 400, 2),
   transforming(3000, 401),
   transforming(1000, 1024, 1),
   transforming(1, 2 ** 20, 0.7),
-  whisper("30 s to Whisper's features", 3.5, true),
   whisper("30 s to Whisper's features, freeing nothing", undefined, false),
-  fbank("10 s to Kaldi's fbank", 8, false),
-  fbank("10 s to Kaldi's fbank, against a loop", undefined, true),
-  resampling(44_100, [441, 160]),
-  resampling(48_000, [3, 1]),
   readingWav,
   writingWav,
   streaming("Kaldi's fbank", 44_100, [['kaldiFbank', { mels: 80 }]]),

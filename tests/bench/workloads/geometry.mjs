@@ -1,6 +1,6 @@
-// Warps, filters and regions. The pixels start in each library's own memory, except in the rows that say otherwise.
+// Warps, filters and regions. The pixels start in each library's own memory, except in the job.
 
-import { randomInput, tensorlane } from '../contenders.mjs';
+import { natively, randomInput, tensorlane } from '../contenders.mjs';
 
 /** They turn the middle of a 1080p frame by 20 degrees and shrink it to 0.8, and the second tilts it too. */
 export const AFFINE = [
@@ -14,7 +14,7 @@ const FACE = [
 ];
 
 /** Smooth, so that a peer which rounds positions to 1/32 of a pixel still passes the check. */
-function waves([height, width, channels]) {
+export function waves([height, width, channels]) {
   const level = (_, i) =>
     128 +
     60 * Math.sin((((i / channels) % width) | 0) / 9 + (i % channels)) +
@@ -26,7 +26,7 @@ function waves([height, width, channels]) {
 }
 
 /** As a text detector marks a tilted page: about 100 words in 24 lines. */
-function textMap(side) {
+export function textMap(side) {
   const isInk = (_, i) => {
     const [x, y] = [i % side, Math.floor(i / side)];
     const [along, down] = [x + 0.1 * y, y - 0.1 * x];
@@ -108,12 +108,8 @@ function race({ name, required, input: makeInput, tolerance = 0, ours, opencv, p
       const read = (result) => (result instanceof cv.Mat ? result.data : result);
       contenders[variant] = { run, read, free: (result) => result.delete?.() };
     }
-    const isNode = globalThis.process?.versions?.node !== undefined;
     const setUp = 'import cv2; cv2.setNumThreads(1)';
-    const python =
-      isNode &&
-      (await (await import('../native.node.mjs')).inPython('opencv', { ...input, setUp, work: native }));
-    if (python) contenders['native OpenCV'] = { ...python, isNative: true };
+    const python = (contenders['native OpenCV'] = await natively('opencv', input, { setUp, work: native }));
     const judge = python || contenders['OpenCV.js'];
     const expected = Float32Array.from((judge.read ?? ((values) => values))(await judge.run()));
     return {
@@ -127,7 +123,7 @@ function race({ name, required, input: makeInput, tolerance = 0, ours, opencv, p
 }
 
 /** Runs `work` with OpenCV objects, and frees them. */
-function using(objects, work) {
+export function using(objects, work) {
   try {
     return work(...objects);
   } finally {
@@ -151,7 +147,7 @@ const warping = (kind, matrix, [width, height], side) => {
         using([matrixOf(cv, matrix)], (m) => cv[call](source, result, m, new cv.Size(side, side))),
     },
     plain: (input) => plainWarp(input, matrix, side),
-    native: `cv2.${call}(pixels, np.array(${JSON.stringify(matrix)}), (${side}, ${side}))`,
+    native: `cv2.${call}(x, np.array(${JSON.stringify(matrix)}), (${side}, ${side}))`,
   });
 };
 
@@ -165,7 +161,7 @@ const resizing = (filter, method, required) =>
     opencv: {
       'OpenCV.js': (cv, source, result) => cv.resize(source, result, new cv.Size(640, 360), 0, 0, cv[method]),
     },
-    native: `cv2.resize(pixels, (640, 360), interpolation=cv2.${method})`,
+    native: `cv2.resize(x, (640, 360), interpolation=cv2.${method})`,
   });
 
 export const opencvFilters = [
@@ -198,7 +194,7 @@ const blurring = (width, height) =>
         using([taps], () => cv.sepFilter2D(source, result, -1, taps, taps));
       },
     },
-    native: 'cv2.GaussianBlur(pixels, (0, 0), 3)',
+    native: 'cv2.GaussianBlur(x, (0, 0), 3)',
   });
 
 const boxBlurring = race({
@@ -207,7 +203,7 @@ const boxBlurring = race({
   tolerance: 0.02,
   ours: (tl, t) => tensorlane(() => tl.boxBlur(t, { size: 15 })),
   opencv: { 'OpenCV.js': (cv, source, result) => cv.blur(source, result, new cv.Size(15, 15)) },
-  native: 'cv2.blur(pixels, (15, 15))',
+  native: 'cv2.blur(x, (15, 15))',
 });
 
 const dilating = (width, height) =>
@@ -220,7 +216,7 @@ const dilating = (width, height) =>
       'OpenCV.js': (cv, source, result) =>
         using([cv.Mat.ones(7, 7, cv.CV_8U)], (square) => cv.dilate(source, result, square)),
     },
-    native: 'cv2.dilate(pixels, np.ones((7, 7), np.uint8))',
+    native: 'cv2.dilate(x, np.ones((7, 7), np.uint8))',
   });
 
 const labelling = (side) =>
@@ -237,17 +233,17 @@ const labelling = (side) =>
       'OpenCV.js, labels alone': (cv, source, labels) =>
         using([labels], () => [cv.connectedComponents(source, labels)]),
     },
-    native: 'cv2.connectedComponentsWithStats(pixels)[0]',
+    native: 'cv2.connectedComponentsWithStats(x)[0]',
   });
 
 /** Calls `read` with the outer contours that OpenCV.js finds. */
-const withContours = (cv, source, hierarchy, read) =>
+export const withContours = (cv, source, hierarchy, read) =>
   using([new cv.MatVector(), hierarchy], (contours) => {
     cv.findContours(source, contours, hierarchy, cv.RETR_EXTERNAL, cv.CHAIN_APPROX_SIMPLE);
     return read(contours);
   });
 
-const NATIVE_CONTOURS = 'cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]';
+const NATIVE_CONTOURS = 'cv2.findContours(x, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]';
 
 const tracing = (side) =>
   race({
@@ -261,13 +257,15 @@ const tracing = (side) =>
     native: `len(${NATIVE_CONTOURS})`,
   });
 
-const aligning = race({
-  name: 'a face in a 1920×1080 frame to a 112² input, between ordinary arrays',
+export const faceJob = race({
+  name: 'a face in a 1080p frame to an aligned 112² input',
+  required: 1.5,
   input: () => waves([1080, 1920, 4]),
   tolerance: 0.01,
   ours: (tl, _, { values: data }) => {
     const options = { warp: FACE, width: 112, height: 112, scale: 1 / 255, mean: 0.5, std: 0.5 };
-    return { run: () => tl.preprocess({ data, width: 1920, height: 1080 }, options).tensor.toTypedArray() };
+    const frame = { data, width: 1920, height: 1080 };
+    return { run: () => tl.scope(() => tl.preprocess(frame, options).tensor.toTypedArray()) };
   },
   opencv: {
     'OpenCV.js': (cv, source, face, { values }) =>
@@ -280,30 +278,7 @@ const aligning = race({
       }),
   },
   plain: (input) => plainFace(input, FACE, 112),
-  native: `cv2.dnn.blobFromImage(cv2.warpAffine(pixels, np.array(${JSON.stringify(FACE)}), (112, 112))[..., :3], 1 / 127.5, mean=[127.5] * 3)`,
-});
-
-const centreOf = (corners) => [0, 1].map((axis) => (corners[0][axis] + corners[2][axis]) / 2);
-
-const boxing = race({
-  name: 'a text map of 960² to rotated boxes, between ordinary arrays',
-  input: () => textMap(960),
-  tolerance: 0.01,
-  ours: (tl, _, { values, shape }) => ({
-    run: () =>
-      tl.findContours(tl.tensor(values, { shape })).map((contour) => tl.minAreaRect(contour).toArray()),
-    read: (boxes) => boxes.flatMap(centreOf),
-  }),
-  opencv: {
-    'OpenCV.js': (cv, source, hierarchy, { values }) => {
-      source.data.set(values);
-      const centre = (contour) => Object.values(cv.minAreaRect(contour).center);
-      return withContours(cv, source, hierarchy, (contours) =>
-        Array.from({ length: contours.size() }, (_, i) => using([contours.get(i)], centre)).flat(),
-      );
-    },
-  },
-  native: `[cv2.minAreaRect(contour)[0] for contour in ${NATIVE_CONTOURS}]`,
+  native: `cv2.dnn.blobFromImage(cv2.warpAffine(x, np.array(${JSON.stringify(FACE)}), (112, 112))[..., :3], 1 / 127.5, mean=[127.5] * 3)`,
 });
 
 export const geometry = [
@@ -319,6 +294,4 @@ export const geometry = [
   labelling(959),
   tracing(960),
   tracing(959),
-  aligning,
-  boxing,
 ];

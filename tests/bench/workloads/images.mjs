@@ -1,13 +1,13 @@
 // From an ordinary array of pixels to a model's input. Each contender's copy into its own memory counts.
 
-import { randomInput, tensorlane } from '../contenders.mjs';
+import { natively, randomInput, tensorlane } from '../contenders.mjs';
 import { AFFINE } from './geometry.mjs';
 import { onTwoThreads } from './own.mjs';
 
 const SIDE = 640;
 const FILL = 114;
 
-const randomPixels = (width, height, channels) => ({
+export const randomPixels = (width, height, channels) => ({
   data: randomInput([height, width, channels], { dtype: 'uint8' }).values,
   width,
   height,
@@ -20,12 +20,11 @@ function pictureRows({ width, height }) {
 }
 
 /** One pass for shrinking, with the columns' positions worked out once and each pixel read as one word. */
-function plainLetterbox(image) {
+export function plainLetterbox(image, out = new Float32Array(3 * SIDE * SIDE)) {
   const { width, height } = image;
   const { rows, top } = pictureRows(image);
   const pixels = new Int32Array(image.data.buffer);
   const area = SIDE * SIDE;
-  const out = new Float32Array(3 * area);
   for (let plane = 0; plane < 3 * area; plane += area) {
     out.fill(FILL / 255, plane, plane + top * SIDE);
     out.fill(FILL / 255, plane + (top + rows) * SIDE, plane + area);
@@ -67,7 +66,7 @@ function blend(a, b, c, d, across, down) {
   return (upper + (c + (d - c) * across - upper) * down) * (1 / 255);
 }
 
-function openCvLetterbox(cv, image) {
+export function openCvLetterbox(cv, image) {
   const { rows, top } = pictureRows(image);
   const [source, resized, padded] = [
     new cv.Mat(image.height, image.width, cv.CV_8UC4),
@@ -84,7 +83,7 @@ function openCvLetterbox(cv, image) {
 }
 
 /** The channels are dropped after the resize, where there are fewer pixels. */
-function tfjsLetterbox(tf, image) {
+export function tfjsLetterbox(tf, image) {
   const { rows, top } = pictureRows(image);
   return tf.tidy(() => {
     const source = tf.tensor3d(new Float32Array(image.data), [image.height, image.width, 4]);
@@ -135,20 +134,20 @@ const pillowBicubic = (width, height) => ({
   needs: 'node',
   async prepare({ tl }) {
     const image = randomPixels(width, height, 3);
-    const pillow = await (
-      await import('../native.node.mjs')
-    ).inPython('oracles', {
-      values: image.data,
-      shape: [height, width, 3],
-      setUp: 'from PIL import Image; image = Image.fromarray(pixels)',
-      work: `image.resize((${BICUBIC.width}, ${BICUBIC.height}), Image.BICUBIC)`,
-    });
+    const pillow = await natively(
+      'oracles',
+      { values: image.data, shape: [height, width, 3] },
+      {
+        setUp: 'from PIL import Image; image = Image.fromarray(x)',
+        work: `image.resize((${BICUBIC.width}, ${BICUBIC.height}), Image.BICUBIC)`,
+      },
+    );
     // Pillow's image is in its own memory too.
     const pixels = tl.tensor(image.data, { shape: [height, width, 3] });
     return {
       expected: await pillow.run(),
       tolerance: 0,
-      contenders: { tensorlane: tensorlane(() => tl.resize(pixels, BICUBIC)), 'native Pillow': pillow },
+      contenders: { tensorlane: tensorlane(() => tl.resize(pixels, BICUBIC)), 'native Pillow': { ...pillow, isNative: false } },
       cleanUp: () => (pixels.dispose(), pillow.close()),
     };
   },

@@ -1,10 +1,12 @@
 import { arrays } from './arrays.mjs';
 import { audio } from './audio.mjs';
 import { calls } from './calls.mjs';
+import { chains } from './chains.mjs';
 import { oddSizes, roundSizes } from './compute.mjs';
 import { files } from './files.mjs';
 import { geometry, opencvFilters } from './geometry.mjs';
 import { againstPillow, imageThreads, preprocessOdd, preprocessRound } from './images.mjs';
+import { jobs } from './jobs.mjs';
 import { limits } from './limits.mjs';
 import { outputs } from './outputs.mjs';
 import { awkwardViews, tenTimes, threads } from './own.mjs';
@@ -12,9 +14,11 @@ import { rearrange } from './rearrange.mjs';
 import { math, reductions } from './reductions.mjs';
 import { search } from './search.mjs';
 
-/** The benchmark's tables. The geometric mean is that of `main`. */
+/** The benchmark's tables. `jobs` and `main` each get a geometric mean. */
 export const groups = {
+  jobs,
   main: [preprocessRound, ...roundSizes],
+  chains,
   'odd sizes': [preprocessOdd, ...oddSizes],
   limits,
   calls,
