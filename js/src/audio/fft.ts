@@ -4,11 +4,20 @@ import type { Signal, SignalDType } from './signal.js';
 
 /** Options of {@link fft}, {@link ifft}, {@link rfft} and {@link irfft}. */
 export interface FftOptions {
-  /** The length of the transform. The input is cut, or filled up with zeros, to suit it. */
+  /**
+   * The length of the transform, in samples. The input is cut, or padded with zeros, to fit. By default the
+   * input's length, or `2 * (bins - 1)` for `irfft`.
+   */
   n?: number | undefined;
-  /** By default the last. The axis of 2 that holds complex numbers does not count. */
+  /**
+   * The axis to transform along; the last by default. The final axis of length 2 that holds real and
+   * imaginary parts is not counted.
+   */
   axis?: number | undefined;
-  /** Which direction is divided by `n`: by default `'backward'`, the inverse. `'ortho'` divides both by its root. */
+  /**
+   * How the result is scaled. `'backward'` (the default) divides the inverse transform by `n`, `'forward'`
+   * divides the forward transform by `n`, and `'ortho'` divides both by `sqrt(n)`.
+   */
   norm?: 'backward' | 'ortho' | 'forward' | undefined;
 }
 
@@ -18,18 +27,27 @@ const kinds = ['fft', 'ifft', 'rfft', 'irfft'] as const;
 const transform = <Result>(op: (typeof kinds)[number], t: Signal, options?: FftOptions): Result =>
   callAs(op, 'fft', t, options, kinds.indexOf(op));
 
-/** The Fourier transform of complex numbers, as `np.fft.fft`: `[..., n, 2]` to `[..., n, 2]`. Any length is fast. */
+/**
+ * Returns the Fourier transform (the frequency spectrum) of complex numbers: shape `[..., n, 2]` gives
+ * `[..., n, 2]`. The last axis holds the real and imaginary parts. It is fast for any length. For real input,
+ * use `rfft`. In NumPy it is `fft.fft`.
+ */
 export function fft<S extends Tensor>(t: S, options?: FftOptions): Tensor<SignalDType<S>> {
   return transform('fft', t, options);
 }
 
-/** The inverse of {@link fft}, as `np.fft.ifft`. */
+/**
+ * Turns a spectrum back into complex numbers, undoing {@link fft}: shape `[..., n, 2]` gives `[..., n, 2]`.
+ * The last axis holds the real and imaginary parts. In NumPy it is `fft.ifft`.
+ */
 export function ifft<S extends Tensor>(t: S, options?: FftOptions): Tensor<SignalDType<S>> {
   return transform('ifft', t, options);
 }
 
 /**
- * The Fourier transform of real numbers, as `np.fft.rfft`: `[..., n]` to `[..., floor(n / 2) + 1, 2]`.
+ * Returns the Fourier transform (the frequency spectrum) of real numbers: shape `[..., n]` gives
+ * `[..., floor(n / 2) + 1, 2]`. The last axis holds each frequency's real and imaginary parts. In NumPy it is
+ * `fft.rfft`.
  *
  * @example
  * const magnitudes = rfft(samples).norm(-1);
@@ -38,7 +56,10 @@ export function rfft<S extends Signal>(t: S, options?: FftOptions): Tensor<Signa
   return transform('rfft', t, options);
 }
 
-/** The inverse of {@link rfft}, as `np.fft.irfft`: `[..., bins, 2]` to `[..., n]`. By default `n` is `2 * (bins - 1)`. */
+/**
+ * Turns a spectrum back into real numbers, undoing {@link rfft}: shape `[..., bins, 2]` gives `[..., n]`. By
+ * default `n` is `2 * (bins - 1)`. In NumPy it is `fft.irfft`.
+ */
 export function irfft<S extends Tensor>(t: S, options?: FftOptions): Tensor<SignalDType<S>> {
   return transform('irfft', t, options);
 }

@@ -5,41 +5,54 @@ import type { FrameOptions, WavePadMode } from './stft.js';
 
 /** Options of {@link melFilters}. */
 export interface MelFilterOptions {
-  /** In hertz. */
+  /** The number of samples per second, in hertz. */
   sampleRate: number;
-  /** The samples in a frame. */
+  /** The number of samples in each frame (the piece of the wave that one spectrum covers). */
   fftSize: number;
-  /** The number of filters. */
+  /** The number of mel bands: frequency ranges that are spaced as people hear pitch. Each has one filter. */
   mels: number;
-  /** Where the first filter starts. By default 0. */
+  /** The frequency where the lowest band starts, in hertz. By default 0. */
   minHz?: number | undefined;
-  /** Where the last filter ends. By default half of `sampleRate`. */
+  /** The frequency where the highest band ends, in hertz. By default half of `sampleRate`. */
   maxHz?: number | undefined;
-  /** By default `'slaney'`, as in librosa. torchaudio's default is `'htk'`. */
+  /**
+   * The formula that converts hertz to the mel scale. By default `'slaney'`, as in librosa; torchaudio's
+   * default is `'htk'`.
+   */
   scale?: 'slaney' | 'htk' | undefined;
   /**
-   * By default `'slaney'`, which gives each triangle an area of 1. With `'none'` or `null` they have a height of 1, as in
-   * torchaudio. A number `p` gives each filter a p-norm of 1.
+   * How each triangular filter is scaled. `'slaney'` (the default) gives it an area of 1. `'none'` or `null`
+   * gives it a height of 1, as in torchaudio. A number `p` makes the `p`th powers of its weights add up to 1.
    */
   norm?: 'slaney' | 'none' | number | null | undefined;
 }
 
-/** Triangular filters on the mel scale, as `librosa.filters.mel`: `[mels, floor(fftSize / 2) + 1]`. */
+/**
+ * Returns the matrix that sums a spectrum's frequency bins into mel bands, which are spaced as people hear
+ * pitch. Each row is one triangular filter, and the shape is `[mels, floor(fftSize / 2) + 1]`. In librosa it
+ * is `filters.mel`.
+ */
 export function melFilters(options: MelFilterOptions): Tensor<'float32'> {
   return call('melFilters', undefined, options);
 }
 
 /** Options of {@link melSpectrogram}. */
 export interface MelSpectrogramOptions extends FrameOptions, MelFilterOptions {
-  /** By default `'constant'`, as in librosa. torchaudio's default is `'reflect'`. */
+  /**
+   * How `center` extends the wave at both ends. By default `'constant'`, with zeros, as in librosa;
+   * torchaudio's default is `'reflect'`.
+   */
   padMode?: WavePadMode | undefined;
-  /** The exponent of each bin's magnitude. By default 2. */
+  /**
+   * The exponent that each frequency's magnitude is raised to: 2 (the default) gives power, and 1 magnitude.
+   */
   power?: number | undefined;
 }
 
 /**
- * The power in each mel band of each frame, as `librosa.feature.melspectrogram`: `[..., samples]` to
- * `[..., mels, frames]`.
+ * Returns a wave's mel spectrogram: for each short frame, the power in frequency bands that are spaced as
+ * people hear pitch. Shape `[..., samples]` gives `[..., mels, frames]`. In librosa it is
+ * `feature.melspectrogram`.
  *
  * @example
  * powerToDb(melSpectrogram(wave, { sampleRate: 16000, fftSize: 400, hop: 160, mels: 64 }));
@@ -53,32 +66,48 @@ export function melSpectrogram<S extends Signal>(
 
 /** Options of {@link powerToDb}. */
 export interface DecibelOptions {
-  /** The power that is 0 dB: by default 1, or with `'max'` the largest. */
+  /** The power that counts as 0 dB. By default 1; `'max'` uses the largest power in the input. */
   ref?: number | 'max' | undefined;
-  /** Smaller powers count as this one. By default 1e-10. */
+  /**
+   * The smallest power: lower ones are raised to it, so that silence does not give `-Infinity`. By default
+   * 1e-10.
+   */
   amin?: number | undefined;
-  /** No result lies further than this below the largest. By default 80; `null` is no limit. */
+  /**
+   * The range to keep, in decibels: results further than this below the largest are raised to that level. By
+   * default 80; `null` sets no limit.
+   */
   topDb?: number | null | undefined;
-  /** The axes over which the largest is found. By default the last two, so each spectrogram has its own; `null` is all. */
+  /**
+   * The axes over which `topDb` and `ref: 'max'` look for the largest value. By default the last two, so each
+   * spectrogram of a batch has its own; `null` means all axes.
+   */
   axes?: number | readonly number[] | null | undefined;
 }
 
-/** `10 * log10(t / ref)`, as `librosa.power_to_db`. */
+/**
+ * Converts powers, such as a mel spectrogram, to decibels: `10 * log10(t / ref)`. By default no result is
+ * more than 80 dB below the largest. In librosa it is `power_to_db`.
+ *
+ * @example
+ * powerToDb(tensor([1, 100])).round().toArray(); // => [0, 20]
+ */
 export function powerToDb<S extends Signal>(t: S, options?: DecibelOptions): Tensor<SignalDType<S>> {
   return call('powerToDb', t, options);
 }
 
 /** Options of {@link whisperFeatures}. */
 export interface WhisperOptions {
-  /** By default 80. large-v3 and turbo take 128. */
+  /** The number of frequency (mel) bands that the model takes. By default 80; large-v3 and turbo take 128. */
   mels?: number | undefined;
-  /** The whole seconds to which the wave is cut, or filled up with silence. By default 30. */
+  /** The length that the wave is cut to, or padded to with silence, in whole seconds. By default 30. */
   chunkLength?: number | undefined;
 }
 
 /**
- * Whisper's input for a wave at 16 kHz, as Hugging Face's `WhisperFeatureExtractor` makes it: `[..., samples]` to
- * `[..., mels, 3000]`. Only the first 30 seconds are used.
+ * Turns a wave sampled at 16 kHz into the input of the Whisper speech model. By default it uses only the
+ * first 30 seconds, and shape `[..., samples]` gives `[..., mels, 3000]`. It matches Hugging Face's
+ * `WhisperFeatureExtractor`.
  */
 export function whisperFeatures(wave: Signal, options?: WhisperOptions): Tensor<'float32'> {
   return call('whisperFeatures', wave, options);

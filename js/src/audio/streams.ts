@@ -15,28 +15,50 @@ import type { ResampleOptions } from './resample.js';
 import type { Signal, SignalDType } from './signal.js';
 import type { IstftOptions, StftOptions } from './stft.js';
 
-/** An audio function that takes its input in blocks. Joined along time, its results have the bits of one whole call. */
+/**
+ * An audio function that takes its input block by block. Joined along time, its results equal those of one
+ * call on the whole signal, bit for bit.
+ */
 export interface AudioStream extends Freeable {
   /**
-   * Takes the next block, of any length, and gives the results that are now complete, which may be none. Blocks must
-   * agree in their other axes. The block stays yours, and may be reused at once.
+   * Takes the next block of input, of any length, and returns the results that are now complete, which may be
+   * an empty tensor. Blocks may differ only in their length along time. The block stays yours, and you can
+   * reuse it at once.
    */
   push<S extends Signal>(block: S): Tensor<SignalDType<S>>;
-  /** Ends the signal and gives the remaining results. The next `push` starts a new signal, even if this threw. */
+  /**
+   * Ends the signal and returns the remaining results. The next `push` starts a new signal, even if `flush`
+   * threw.
+   */
   flush(): Tensor<'float32' | 'float64'>;
 }
 
-/** The functions of {@link streams}. Each takes the options of the function of its name, and checks them at once. */
+/**
+ * The functions of {@link streams}. Each takes the options of the ordinary function with the same name, and
+ * checks them at once.
+ */
 export interface AudioStreams {
-  /** Samples to samples. */
+  /** Opens a stream that changes the sample rate. It takes blocks of samples, and returns samples. */
   resample(options: ResampleOptions): AudioStream;
-  /** Samples to `[..., bins, frames, 2]`. It cannot pad with `'wrap'`. */
+  /**
+   * Opens a stream of short-time Fourier transforms. It takes blocks of samples, and returns spectra of shape
+   * `[..., bins, frames, 2]`. `padMode` cannot be `'wrap'`.
+   */
   stft(options: StftOptions): AudioStream;
-  /** `[..., bins, frames, 2]` to samples. */
+  /**
+   * Opens a stream that rebuilds a wave. It takes spectra of shape `[..., bins, frames, 2]`, and returns
+   * samples.
+   */
   istft(options: IstftOptions): AudioStream;
-  /** Samples to `[..., mels, frames]`. It cannot pad with `'wrap'`. */
+  /**
+   * Opens a stream that makes a mel spectrogram. It takes blocks of samples, and returns
+   * `[..., mels, frames]`. `padMode` cannot be `'wrap'`.
+   */
   melSpectrogram(options: MelSpectrogramOptions): AudioStream;
-  /** Samples to `[frames, mels]`. It lacks the two options that need the whole wave. */
+  /**
+   * Opens a stream that makes Kaldi's filter bank features. It takes blocks of samples, and returns
+   * `[frames, mels]`. It has no `subtractMean` or `minDuration`, which need the whole wave.
+   */
   kaldiFbank(options?: Omit<KaldiFbankOptions, 'subtractMean' | 'minDuration'>): AudioStream;
 }
 
@@ -102,8 +124,8 @@ function open(binding: PartBindings['audio'], given: object | undefined): AudioS
 }
 
 /**
- * The audio functions for input that comes in blocks, as it does from a microphone. A stream holds only the input that
- * it still needs, so its memory stays flat.
+ * Versions of the audio functions for input that arrives in blocks, as from a microphone. A stream holds only
+ * the input that it still needs, so its memory use does not grow.
  *
  * @example
  * const to16k = streams.resample({ from: 48000, to: 16000 });

@@ -10,31 +10,42 @@ import type { Tensor } from '../runtime/handle.js';
 import { refuseCodec, refuseContainer } from './other-formats.js';
 import type { Signal } from './signal.js';
 
-/** Sound from a file. Disposing it disposes the samples. */
+/** The sound that was read from a WAV file. Its `dispose()` frees `samples`. */
 export interface Wav extends Freeable {
-  /** `[channels, frames]`, from -1 to 1. */
+  /** The samples, from -1 to 1, with a row for each channel: shape `[channels, frames]`. */
   readonly samples: Tensor<'float32'>;
-  /** In hertz. */
+  /** The number of samples per second, in hertz. */
   readonly sampleRate: number;
 }
 
-/** The frames to read, as in a slice: a negative place counts from the end, and one past the end is the end. */
+/**
+ * The part of a WAV file to read, in frames (one sample of each channel). As in `Array.prototype.slice`, a
+ * negative position counts from the end, and one past the end means the end.
+ */
 export interface WavRange {
-  /** By default 0. */
+  /**
+   * The first frame (one sample of each channel) to read. By default 0. A negative one counts from the end.
+   */
   start?: number | undefined;
-  /** The frame after the last. By default the end. */
+  /**
+   * The frame (one sample of each channel) to stop before; by default the end. A negative one counts from the
+   * end.
+   */
   stop?: number | undefined;
 }
 
-/** An open WAV file. */
+/** A WAV file that `openWav` has opened. Its header has been read, and `read` gets the samples. */
 export interface WavFile {
-  /** In hertz. */
+  /** The number of samples per second, in hertz. */
   readonly sampleRate: number;
-  /** The number of channels. */
+  /** The number of channels: 1 for mono, 2 for stereo. */
   readonly channels: number;
   /** The number of samples in each channel. */
   readonly frames: number;
-  /** Reads all frames, or only the bytes of a range. `signal` and `onProgress` default to those of `openWav`. */
+  /**
+   * Reads the samples: all of them, or those from `start` to `stop`, without reading the rest of the file.
+   * `signal` and `onProgress` default to those given to `openWav`.
+   */
   read(options?: WavRange & ReadOptions): Promise<Wav>;
 }
 
@@ -83,7 +94,8 @@ function startReading(op: string, { header, sampleRate }: Layout, { start, stop 
 }
 
 /**
- * Reads the bytes of a WAV file, as `soundfile.read` does: PCM of 8 to 32 bits, floats, µ-law or A-law.
+ * Decodes the bytes of a WAV file into float32 samples from -1 to 1, and their sample rate. It reads integer
+ * PCM of 8 to 32 bits, floats, µ-law and A-law. The values match Python's `soundfile.read`.
  *
  * @example
  * const { samples, sampleRate } = readWav(await response.arrayBuffer());
@@ -129,7 +141,7 @@ async function readFrames(
 }
 
 /**
- * Reads the header of a WAV file, and its samples only when asked.
+ * Opens a WAV file and reads only its header. Call `read` on the result to get all or some of the samples.
  *
  * @example
  * const file = await openWav(input.files[0]);
@@ -154,13 +166,19 @@ export async function openWav(file: FileSource, options?: ReadOptions): Promise<
 
 /** Options of {@link writeWav}. */
 export interface WriteWavOptions {
-  /** In hertz, a whole number. */
+  /** The number of samples per second, in hertz. It must be a whole number. */
   sampleRate: number;
-  /** How the file stores a sample. By default `'int16'`. Integers are rounded to nearest, and clipped. */
+  /**
+   * How the file stores each sample. By default `'int16'`. For an integer type, samples are rounded to the
+   * nearest value and clamped to its range.
+   */
   dtype?: 'uint8' | 'int16' | 'int24' | 'int32' | 'float32' | 'float64' | undefined;
 }
 
-/** The bytes of a WAV file, from floats of -1 to 1 in the shape `[frames]` or `[channels, frames]`. */
+/**
+ * Encodes samples as a WAV file, and returns its bytes. The samples are floats from -1 to 1, of shape
+ * `[frames]` for mono or `[channels, frames]`.
+ */
 export function writeWav(samples: Signal, options: WriteWavOptions): Uint8Array<ArrayBuffer> {
   return call('writeWav', samples, options);
 }

@@ -3,21 +3,27 @@ import type { Tensor } from '../runtime/handle.js';
 
 /** Options of {@link hannWindow} and {@link blackmanWindow}. */
 export interface WindowOptions<D extends 'float32' | 'float64'> {
-  /** By default true, as an STFT wants it. A window that is not periodic is symmetric, as NumPy's are. */
+  /**
+   * Whether the window is periodic, as `stft` needs: a symmetric window of `n + 1` points without its last.
+   * By default true; false gives a symmetric window, as NumPy does.
+   */
   periodic?: boolean | undefined;
-  /** By default `'float32'`. */
+  /** The type of the elements. By default `'float32'`. */
   dtype?: D | undefined;
 }
 
-/** Options of {@link hammingWindow}, which is `alpha - beta * cos(x)`. */
+/** Options of {@link hammingWindow}, whose weights are `alpha - beta * cos(x)`. */
 export interface HammingOptions<D extends 'float32' | 'float64'> extends WindowOptions<D> {
-  /** By default 0.54. */
+  /** The constant term in the window's formula, `alpha - beta * cos(x)`. By default 0.54. */
   alpha?: number | undefined;
-  /** By default 0.46. */
+  /** The factor of the cosine in the window's formula, `alpha - beta * cos(x)`. By default 0.46. */
   beta?: number | undefined;
 }
 
-/** A Hann window of `n` points, as `torch.hann_window`. */
+/**
+ * Returns a Hann window: `n` weights that fade a frame of audio in and out before a Fourier transform. In
+ * PyTorch it is `hann_window`.
+ */
 export function hannWindow<D extends 'float32' | 'float64' = 'float32'>(
   n: number,
   options?: WindowOptions<D>,
@@ -25,7 +31,10 @@ export function hannWindow<D extends 'float32' | 'float64' = 'float32'>(
   return callAs('hannWindow', 'cosineWindow', n, options, 0);
 }
 
-/** A Hamming window of `n` points, as `torch.hamming_window`. */
+/**
+ * Returns a Hamming window: `n` weights that fade a frame of audio in and out before a Fourier transform. In
+ * PyTorch it is `hamming_window`.
+ */
 export function hammingWindow<D extends 'float32' | 'float64' = 'float32'>(
   n: number,
   options?: HammingOptions<D>,
@@ -33,7 +42,10 @@ export function hammingWindow<D extends 'float32' | 'float64' = 'float32'>(
   return callAs('hammingWindow', 'cosineWindow', n, options, 1);
 }
 
-/** A Blackman window of `n` points, as `torch.blackman_window`. */
+/**
+ * Returns a Blackman window: `n` weights that fade a frame of audio in and out before a Fourier transform. In
+ * PyTorch it is `blackman_window`.
+ */
 export function blackmanWindow<D extends 'float32' | 'float64' = 'float32'>(
   n: number,
   options?: WindowOptions<D>,

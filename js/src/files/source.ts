@@ -16,28 +16,31 @@ declare global {
 }
 /* eslint-enable @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unused-vars */
 
-/** The part of Node's `FileHandle` that readers use. */
+/** An open file from Node's `fs.promises.open`, as far as tensorlane uses it. */
 export interface FileHandleLike {
-  /** Reads a range into `buffer`. */
+  /** Reads up to `length` bytes, from `position` in the file, into `buffer` at `offset`. */
   read(buffer: Uint8Array, offset: number, length: number, position: number): Promise<{ bytesRead: number }>;
-  /** Tells the size. */
+  /** Resolves to the file's size, in bytes. */
   stat(): Promise<{ size: number; isFile?(): boolean }>;
 }
 
-/** The part of Deno's `FsFile` that readers use. */
+/** An open file from `Deno.open`, as far as tensorlane uses it. */
 export interface FsFileLike {
-  /** Moves to a position. */
+  /** Moves the read position to `offset` bytes from the start of the file. */
   seekSync(offset: number, whence: 0): unknown;
-  /** Reads from there into `buffer`. */
+  /** Reads bytes from the current position into `buffer`, and returns how many. */
   readSync(buffer: Uint8Array): number | null;
-  /** Tells the size. */
+  /** Resolves to the file's size, in bytes. */
   stat(): Promise<{ size: number; isFile: boolean }>;
 }
 
-/** A whole file: its bytes, a `Blob` or `File`, or an open file of Node or Deno, which stays yours to close. */
+/**
+ * A file to read: its bytes, a `Blob` or `File`, or a file opened in Node or Deno. tensorlane never closes an
+ * open file; you do.
+ */
 export type FileSource = Bytes | Blob | FileHandleLike | FsFileLike;
 
-/** A file in chunks of any size: a `ReadableStream`, a Node stream, or any iterable. */
+/** A file that arrives in chunks of any size: a `ReadableStream`, a Node stream, or any iterable of bytes. */
 export type ByteStream = ReadableStream<Bytes> | AsyncIterable<Bytes> | Iterable<Bytes>;
 
 export interface Source {

@@ -1,16 +1,16 @@
 /** How far a read or a write has come. */
 export interface ReadProgress {
-  /** The bytes done so far. */
+  /** The number of bytes read or written so far. */
   loaded: number;
-  /** The bytes in all. A stream that is read does not tell. */
+  /** The total number of bytes, or `undefined` when reading from a stream, whose length is not known. */
   total: number | undefined;
 }
 
-/** Options of a read that may take long. */
+/** Options to follow or abort a read that may take long. */
 export interface ReadOptions {
-  /** Ends the read, which then rejects with the signal's reason. */
+  /** Aborts the read, which then rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** Called after each chunk. */
+  /** Called after each chunk with `{ loaded, total }`, in bytes. */
   onProgress?: (progress: ReadProgress) => void;
 }
 

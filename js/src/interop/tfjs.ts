@@ -4,7 +4,7 @@ import { callAs } from '../runtime/call.js';
 import type { Tensor } from '../runtime/handle.js';
 import { importElements, requireTensor } from '../tensor/flat-elements.js';
 
-/** The dtypes that TensorFlow.js has too. */
+/** The dtypes that both tensorlane and TensorFlow.js have. */
 export type TfjsDType = 'bool' | 'int32' | 'float32' | 'string';
 
 /** The dtype of TensorFlow.js that holds every value of ours, where it has one. */
@@ -21,27 +21,30 @@ const holders: Partial<Record<DType, TfjsDType>> = {
   string: 'string',
 };
 
-/** What `toTfjs` needs of TensorFlow.js. `@tensorflow/tfjs` and `@tensorflow/tfjs-core` both fit. */
+/**
+ * The TensorFlow.js module, as `toTfjs` needs it. `@tensorflow/tfjs` and `@tensorflow/tfjs-core` both fit.
+ */
 export interface TfjsRuntime<T> {
-  /** Makes a tensor from flat values. */
+  /** Makes a TensorFlow.js tensor from a flat list of values. */
   tensor(values: Float32Array | Int32Array | Uint8Array | Uint8Array[], shape: number[], dtype: TfjsDType): T;
 }
 
-/** What `fromTfjs` reads of a TensorFlow.js tensor. */
+/** A TensorFlow.js tensor, as far as `fromTfjs` reads it. */
 export interface TfjsTensor {
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   readonly dtype: string;
-  /** The extents, outermost first. */
+  /** The length of each axis, outermost first. */
   readonly shape: readonly number[];
   /** Whether the tensor was disposed. */
   readonly isDisposed?: boolean;
-  /** The elements, in row-major order. */
+  /** Returns the elements in one flat list, row by row. */
   dataSync(): ArrayBufferView | readonly string[];
 }
 
 /**
- * Copies a tensor into one of TensorFlow.js's, which the caller must dispose. Integers of 8 and 16 bits become
- * int32, and floats of 16 bits float32. A dtype that would lose values is refused.
+ * Copies a tensor into a new TensorFlow.js tensor, which you must dispose. `tf` is the TensorFlow.js module.
+ * 8-bit and 16-bit integers become int32, and 16-bit floats become float32. It throws on a dtype that would
+ * lose values, such as int64.
  */
 export function toTfjs<T>(t: Tensor, tf: TfjsRuntime<T>): T {
   requireTensor('toTfjs', t);
@@ -67,8 +70,8 @@ export function toTfjs<T>(t: Tensor, tf: TfjsRuntime<T>): T {
 }
 
 /**
- * Copies a tensor of TensorFlow.js's. Strings keep their bytes. On a GPU backend it waits for the result; call
- * `await x.data()` first to keep the page responsive.
+ * Copies a TensorFlow.js tensor into a new tensorlane tensor. Strings keep their exact bytes. On a GPU
+ * backend it blocks until the values arrive; call `await x.data()` first to keep the page responsive.
  */
 export function fromTfjs(x: TfjsTensor): Tensor<TfjsDType> {
   if (typeof x?.dataSync !== 'function' || typeof x.dtype !== 'string') {

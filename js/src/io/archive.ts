@@ -7,23 +7,38 @@ import { type ArrayOptions, type ArraySelection, infoOf, planRead, selectionKeys
 import { type ArrayInFile, readFileElements } from './file-elements.js';
 import { readKeys, type ReadOptions } from '../files/watcher.js';
 
-/** An open .npz or safetensors file. It holds its source and no tensor, so there is nothing to dispose. */
+/**
+ * An open .npz or safetensors file, which holds tensors by name. It keeps only a reference to the file, and
+ * no tensor, so there is nothing to dispose.
+ */
 export interface TensorArchive {
-  /** Every name in the file, also those of members that cannot be read. */
+  /** The name of every tensor in the file, including those that cannot be read. */
   readonly names: readonly string[];
-  /** The notes in a safetensors file. A .npz file has none. */
+  /** The text notes in the header of a safetensors file. It is empty for a .npz file. */
   readonly metadata: Readonly<Record<string, string>>;
-  /** The dtype and shape that `read` would give. For a member that cannot be read, it throws the reason. */
+  /**
+   * Returns the dtype and shape that `read` would give for this name, without reading the elements. If the
+   * tensor cannot be read, it throws the reason.
+   */
   info(name: string, options?: ArraySelection): TensorInfo;
-  /** This form serves as a callback, as in `names.map(info)`. */
+  /**
+   * Returns the dtype and shape of the tensor with this name, without reading the elements. This form works
+   * as a callback, as in `names.map(info)`.
+   */
   info(name: string): TensorInfo;
-  /** Reads one member, or part of it, into a new row-major tensor. The options default to those of the opening call. */
+  /**
+   * Reads the tensor with this name, or part of it, into a new tensor that is stored row by row. The options
+   * default to those that the file was opened with.
+   */
   read(name: string, options?: ArraySelection & ReadOptions): Promise<Tensor>;
 }
 
-/** An option of opening an archive. */
+/** The option that `openNpz` and `openSafetensors` share to limit the number of tensors. */
 export interface EntryOptions {
-  /** The most members to accept: 500,000 by default. In a safetensors file, notes past the first few count too. */
+  /**
+   * The most tensors that the file may hold; more throw a `'limit'` error. By default 500,000. In a
+   * safetensors file, metadata notes after the first 16 count too.
+   */
   maxEntries?: number;
 }
 

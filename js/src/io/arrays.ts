@@ -4,21 +4,33 @@ import type { DType } from '../runtime/dtypes.js';
 import { infoWithFields, TensorInfo } from '../tensor/info.js';
 import { callAs } from './call.js';
 
-/** How to read items that no dtype of ours matches. */
+/** How to read an array whose element type tensorlane does not have, or the file does not name. */
 export interface ArrayOptions {
-  /** Reads complex64 and complex128 as floats, with the real and imaginary parts in a last axis of 2. */
+  /**
+   * Reads complex numbers (complex64 and complex128) as floats, with the real and imaginary parts in a new
+   * last axis of length 2. Without it, they throw.
+   */
   complex?: 'pairs' | undefined;
-  /** What a void array holds, such as `'bfloat16'` for one that ml_dtypes saved. It converts nothing. */
+  /**
+   * The dtype of an array that was saved as untyped bytes (NumPy's void), such as `'bfloat16'` for one from
+   * Python's ml_dtypes. It only names the type, and converts nothing.
+   */
   dtype?: DType | undefined;
 }
 
-/** The part of an array to read. Rows count as in a slice: a negative one from the end, and one past the end is the end. */
+/**
+ * The part of a stored array to read. Rows count as in `Array.prototype.slice`: a negative one counts from
+ * the end, and one past the end means the end.
+ */
 export interface ArraySelection extends ArrayOptions {
-  /** The first row of axis 0. By default 0. */
+  /** The first row (position on axis 0) to read. By default 0. A negative one counts from the end. */
   start?: number | undefined;
-  /** The row after the last. By default the end. */
+  /** The row (position on axis 0) to stop before; by default the end. A negative one counts from the end. */
   stop?: number | undefined;
-  /** One field of a structured array. For a field within a field, give their names in an array. */
+  /**
+   * The field to read from a structured array (a table with named columns). For a field within a field, pass
+   * their names in an array.
+   */
   field?: string | readonly string[] | undefined;
 }
 

@@ -9,7 +9,10 @@ import { decodeParts, entriesToEncode, readSpec, withEntries } from './feature-m
 import { type ExampleSpec, featureTensor, type FeatureValue } from './feature-values.js';
 import type { Named } from './named.js';
 
-/** What `decodeExample` gives for a spec. Disposing it disposes all its tensors. */
+/**
+ * What `decodeExample` returns for a spec: a tensor for each feature that the spec names. Its `dispose()`
+ * frees them all.
+ */
 export type DecodedExample<S extends ExampleSpec> = {
   -readonly [Name in keyof S]: Tensor<S[Name]['dtype']>;
 } & Freeable;
@@ -17,10 +20,14 @@ export type DecodedExample<S extends ExampleSpec> = {
 const wording = { entry: 'feature', values: 'features', spec: 'spec' };
 
 /**
- * The bytes of a tf.train.Example. Floats become a float list, so float64 is rounded; integers and bools an int64
- * list, exactly; strings and bytes a bytes list. Each feature is flat, in row-major order.
+ * Encodes named values (features) as a tf.train.Example, TensorFlow's format for one record of a data set,
+ * and returns its bytes.
  *
- * @param spec - Gives bare numbers their dtype. Each feature that it names must be there, and must fit it.
+ * Floats are stored as float32, so float64 is rounded. Integers and bools are stored exactly, as int64.
+ * Strings and bytes are stored as bytes. Shapes are not stored: each feature becomes a flat list, row by row.
+ *
+ * @param spec - The dtype and shape of some features. Plain numbers need it for their dtype. Each feature
+ * that it names must be present, and must fit it.
  * @example
  * encodeExample({ image: pngBytes, label: 7n, score: 0.5 }, { score: { dtype: 'float32' } });
  */
@@ -36,13 +43,17 @@ export function encodeExample<Keys extends object>(
   );
 }
 
-/** Reads a tf.train.Example into tensors of rank 1: float32, int64 or string. */
+/**
+ * Decodes a tf.train.Example, TensorFlow's format for one record of a data set. It returns a flat float32,
+ * int64 or string tensor for each named value (feature). Pass a spec to get other dtypes and shapes.
+ */
 export function decodeExample(
   bytes: Bytes,
 ): Record<string, Tensor<'float32' | 'int64' | 'string'>> & Freeable;
 /**
- * Reads the features that `spec` names from a tf.train.Example, with their dtypes and shapes. It refuses one that is
- * missing, of another kind or length, or out of the dtype's range.
+ * Decodes the features that `spec` names from a tf.train.Example, TensorFlow's format for one record of a
+ * data set. Each becomes a tensor with the spec's dtype and shape. It throws if a feature is missing, is of
+ * another kind or length, or has a value outside the dtype's range.
  *
  * @example
  * const { pixels } = decodeExample(record, { pixels: { dtype: 'uint8', shape: [28, 28] } });

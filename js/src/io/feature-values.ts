@@ -12,18 +12,29 @@ import { type Bytes, bytesOf } from '../files/bytes.js';
 import { isText } from './named.js';
 import { refuseArgument } from '../files/refusals.js';
 
-/** What one feature of an Example holds. A `TensorInfo` will do. */
+/**
+ * The dtype and shape of one feature (a named value) of a tf.train.Example. A `TensorInfo` works as one too.
+ */
 export interface FeatureSpec {
-  /** A float dtype stands for a float list, an integer dtype or bool for an int64 list, and string for a bytes list. */
+  /**
+   * The type of the feature's elements. In the record, a float dtype is stored as a float list, an integer
+   * dtype or bool as an int64 list, and string as a bytes list.
+   */
   dtype: DType;
-  /** One extent may be -1 or null. By default the feature has rank 1 and any length. */
+  /**
+   * The length of each axis. One may be -1 or `null`, and is then worked out. By default the feature has one
+   * axis of any length.
+   */
   shape?: readonly (number | null)[];
 }
 
-/** The features of an Example, by name. */
+/** The dtype and shape of each feature of a tf.train.Example, by name. */
 export type ExampleSpec = Readonly<Record<string, FeatureSpec>>;
 
-/** What `encodeExample` takes for a feature. A `Uint8Array` is one run of bytes, unless the spec has another dtype. */
+/**
+ * A value that `encodeExample` accepts for one feature. A `Uint8Array` counts as a single string of bytes,
+ * unless the spec gives it another dtype.
+ */
 export type FeatureValue = Tensor | number | bigint | boolean | string | Bytes | readonly FeatureValue[];
 
 function tensorOf(op: string, values: unknown, dtype: DType | undefined): Tensor {

@@ -3,8 +3,8 @@ import { tagOf } from '../runtime/typed-arrays.js';
 import { refuseArgument } from '../files/refusals.js';
 
 /**
- * Values by name: a plain object or a `Map`. `Keys` is inferred from the argument, so that an interface or a decoded
- * Example fits too, although neither has an index signature.
+ * Values by name, in a plain object or a `Map`. `Keys` is inferred from the argument, so that an interface or
+ * the result of `decodeExample` fits too, although neither has an index signature.
  */
 export type Named<T, Keys extends object = Record<string, unknown>> =
   ReadonlyMap<string, T> | { readonly [Name in keyof Keys]: Name extends keyof Freeable ? unknown : T };

@@ -17,17 +17,23 @@ import {
 import { readKeys, type ReadOptions } from '../files/watcher.js';
 import { type FileSteps, stepsOfElements, streamFile, type WriteStreamOptions } from './write-stream.js';
 
-/** Options of `readNpy`. */
+/** Options of `readNpy` and `openNpy`. */
 export interface NpyOptions extends ArraySelection {
-  /** The longest header to accept: 1 MiB by default. */
+  /** The longest file header to accept, in bytes. By default 1 MiB. */
   maxHeaderBytes?: number;
 }
 
-/** An open .npy file. */
+/** A .npy file that `openNpy` has opened. Its header has been read, and `read` gets the elements. */
 export interface NpyFile {
-  /** The dtype and shape that `read` gives by default. Of a structured array it has the `fields`. */
+  /**
+   * The dtype and shape that `read` returns by default. For a structured array (a table with named columns),
+   * `info.fields` lists the columns.
+   */
   readonly info: TensorInfo;
-  /** Reads the elements, or part of them, into a new row-major tensor. The options default to those of `openNpy`. */
+  /**
+   * Reads the array, or part of it, into a new tensor that is stored row by row. The options default to those
+   * given to `openNpy`.
+   */
   read(options?: ArraySelection & ReadOptions): Promise<Tensor>;
 }
 
@@ -89,8 +95,9 @@ export function encodeNpy(op: string, t: Tensor): Uint8Array<ArrayBuffer> {
 }
 
 /**
- * Reads the bytes of a .npy file into a new row-major tensor. It takes header versions 1 to 3, either byte order
- * and Fortran order. `U` and `S` arrays become string tensors.
+ * Decodes the bytes of a .npy file, NumPy's format for one array, into a new tensor that is stored row by
+ * row. It reads versions 1 to 3 of the format, both byte orders, and column-by-column (Fortran) order.
+ * NumPy's text (`U`) and bytes (`S`) arrays become string tensors.
  *
  * @example
  * const points = readNpy(bytes, { field: 'xyz', stop: 1000 });
@@ -105,7 +112,8 @@ export function readNpy(bytes: Bytes, options?: NpyOptions): Tensor {
 }
 
 /**
- * Reads the header of a .npy file, and its elements only when asked.
+ * Opens a .npy file, NumPy's format for one array, and reads only its header. Call `read` on the result to
+ * get all or some of the elements.
  *
  * @example
  * const file = await openNpy(input.files[0]);
@@ -130,16 +138,17 @@ export async function openNpy(file: FileSource, options?: NpyOptions & ReadOptio
 }
 
 /**
- * The bytes of a .npy file with the values of any view. Strings are saved as `U`, or as `S` if one of them is not
- * UTF-8. A dtype that NumPy lacks, such as bfloat16, is refused.
+ * Encodes a tensor, which may be any view, as a NumPy .npy file, and returns its bytes. Strings are saved as
+ * NumPy's text type (`U`), or as bytes (`S`) if one of them is not valid UTF-8. It throws on a dtype that
+ * NumPy lacks, such as bfloat16.
  */
 export function writeNpy(t: Tensor): Uint8Array<ArrayBuffer> {
   return encodeNpy('writeNpy', t);
 }
 
 /**
- * The file that {@link writeNpy} gives, as a stream that is made as it is read. Leave the tensor's values unchanged
- * until it ends.
+ * Encodes a tensor as a NumPy .npy file, like {@link writeNpy}, but returns a stream that makes the bytes as
+ * you read them. Do not change the tensor's values until it ends.
  */
 export function streamNpy(t: Tensor, options?: WriteStreamOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
   const op = 'streamNpy';

@@ -15,20 +15,25 @@ import { openMember, type ZipReading } from './zip-member.js';
 import { readDirectory } from './zip-reader.js';
 import { stepsOfZip, writeZip, zipName } from './zip-writer.js';
 
-/** Options of `openNpz`. Here `dtype` applies to every void member, and to no other. */
+/**
+ * Options of `openNpz`. Here `dtype` applies to every array that was saved as untyped bytes (NumPy's void),
+ * and to no other.
+ */
 export interface OpenNpzOptions extends ReadOptions, EntryOptions, ArrayOptions {
   /**
-   * The limit for the archive's directory (100 MB by default), for each member's header (1 MiB), and for what all those
-   * headers take beyond 1 KiB each (16 MiB).
+   * The longest header to accept, in bytes: by default 100 MB for the zip's directory, and 1 MiB for each
+   * array's header. It also raises the limit of 16 MiB on what all those headers take beyond 1 KiB each.
    */
   maxHeaderBytes?: number;
-  /** How far into one compressed member a read may inflate: 2 GiB by default. */
+  /**
+   * The most bytes that a read may decompress of one array, counted from the array's start. By default 2 GiB.
+   */
   maxInflatedBytes?: number;
 }
 
 /** Options of `writeNpz`. */
 export interface WriteNpzOptions {
-  /** Deflates each member, as `savez_compressed` does. */
+  /** Compresses each array with deflate, as NumPy's `savez_compressed` does. By default false. */
   compress?: boolean;
 }
 
@@ -41,8 +46,9 @@ const ordinaryHeaderBytes = 1024;
 const clutter = /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
 
 /**
- * Opens a .npz file, stored or compressed. It reads the directory and each member's header, and a member's elements
- * only when asked. A member that no tensor can hold, such as an object array, does not stop the others.
+ * Opens a .npz file, NumPy's zip of named arrays, compressed or not. It reads only the zip's directory and
+ * each array's header; call `read` on the result to get an array. An array that no tensor can hold, such as
+ * one of Python objects, does not keep you from reading the others.
  *
  * @example
  * const archive = await openNpz(await (await fetch('filters.npz')).blob());
@@ -122,7 +128,10 @@ function* membersOf<T>(
   }
 }
 
-/** The bytes of a .npz file with these tensors, each as {@link writeNpy} saves it. */
+/**
+ * Encodes named tensors as a .npz file, NumPy's zip of arrays, and returns its bytes. Each tensor is saved as
+ * by {@link writeNpy}.
+ */
 export function writeNpz<Keys extends object>(
   tensors: Named<Tensor, Keys>,
   options?: WriteNpzOptions,
@@ -133,8 +142,8 @@ export function writeNpz<Keys extends object>(
 }
 
 /**
- * A .npz file of any size as a stream, which is made as it is read and does not freeze a page. Leave the tensors' values
- * unchanged until it ends.
+ * Encodes named tensors as a NumPy .npz file of any size. It returns a stream that makes the bytes as you
+ * read them, so it does not freeze a page. Do not change the tensors' values until it ends.
  *
  * @example
  * const blob = await new Response(streamNpz({ depth }, { compress: true, onProgress })).blob();

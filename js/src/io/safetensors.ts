@@ -26,13 +26,15 @@ import { type FileSteps, stepsOfElements, streamFile, type WriteStreamOptions } 
 
 /** Options of `openSafetensors`. */
 export interface OpenSafetensorsOptions extends ReadOptions, EntryOptions, Pick<ArrayOptions, 'complex'> {
-  /** The longest header to accept: by default 100 MB, as in the reference reader. */
+  /**
+   * The longest file header to accept, in bytes. By default 100 MB, as in the official safetensors library.
+   */
   maxHeaderBytes?: number;
 }
 
 /** Options of `writeSafetensors`. */
 export interface WriteSafetensorsOptions {
-  /** Notes to keep in the header. */
+  /** Text notes to store in the file's header, by name, such as `{ format: 'pt' }`. */
   metadata?: Named<string>;
 }
 
@@ -105,8 +107,9 @@ function checkRanges(op: string, names: string[], entries: Entry[], dataBytes: n
 }
 
 /**
- * Opens a safetensors file. It reads and checks the header alone, so a file of any size opens at once; `read` then
- * reads only the range of one tensor. A tensor of a dtype that tensorlane lacks does not stop the others.
+ * Opens a safetensors file, Hugging Face's format for named tensors such as model weights. It reads and
+ * checks only the header, so a file of any size opens at once. `read` on the result then reads only one
+ * tensor's bytes. A tensor of a dtype that tensorlane lacks does not keep you from reading the others.
  *
  * @example
  * const weights = await openSafetensors(await fs.promises.open('model.safetensors'));
@@ -187,8 +190,8 @@ function layOut(op: string, tensors: Named<Tensor, object>, metadata: Named<stri
 }
 
 /**
- * The bytes of a safetensors file with the values of these tensors, which may be any views. Wider dtypes come first
- * in the data, so every tensor is aligned and there are no gaps.
+ * Encodes named tensors, which may be any views, as a safetensors file, and returns its bytes. Dtypes with
+ * larger elements come first in the file, so every tensor is aligned and there are no gaps.
  */
 export function writeSafetensors<Keys extends object>(
   tensors: Named<Tensor, Keys>,
@@ -208,8 +211,8 @@ export function writeSafetensors<Keys extends object>(
 }
 
 /**
- * The file that {@link writeSafetensors} gives, of any size, as a stream that is made as it is read. Leave the tensors'
- * values unchanged until it ends.
+ * Encodes named tensors as a safetensors file of any size, like {@link writeSafetensors}, but returns a
+ * stream that makes the bytes as you read them. Do not change the tensors' values until it ends.
  *
  * @example
  * await fs.promises.writeFile('model.safetensors', streamSafetensors(weights));

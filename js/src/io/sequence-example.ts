@@ -11,24 +11,27 @@ import { decodeParts, entriesToEncode, readSpec, withEntries } from './feature-m
 import { type ExampleSpec, type FeatureSpec, featureTensor, type FeatureValue } from './feature-values.js';
 import { type Named, namedEntries } from './named.js';
 
-/** What a SequenceExample holds. */
+/** The dtypes and shapes of what a tf.train.SequenceExample holds. */
 export interface SequenceExampleSpec {
-  /** The features that stand for the whole sequence. */
+  /** The dtype and shape of each feature that describes the sequence as a whole, by name. */
   readonly context?: ExampleSpec | undefined;
-  /** For each list, what one of its steps holds. */
+  /** The dtype and shape of one step of each list, by name. */
   readonly lists?: ExampleSpec | undefined;
 }
 
-/** What `encodeSequenceExample` takes for a list: a value for each step, or a tensor with a step in each row. */
+/**
+ * A value that `encodeSequenceExample` accepts for one list: an array with a value for each step, or a tensor
+ * with a step in each row.
+ */
 export type FeatureListValue = Tensor | readonly FeatureValue[];
 
 type TensorFor<Spec> = Spec extends FeatureSpec ? Tensor<Spec['dtype']> : never;
 
-/** What `decodeSequenceExample` gives for a spec. Disposing it disposes all its tensors. */
+/** What `decodeSequenceExample` returns for a spec. Its `dispose()` frees all its tensors. */
 export interface DecodedSequenceExample<S extends SequenceExampleSpec> extends Freeable {
-  /** A tensor for each feature of the context. */
+  /** The features that describe the sequence as a whole: a tensor for each name. */
   context: { -readonly [Name in keyof S['context']]: TensorFor<S['context'][Name]> };
-  /** For each list, a tensor for each step. */
+  /** The lists by name. Each is an array with a tensor for each step of the sequence. */
   lists: { -readonly [Name in keyof S['lists']]: TensorFor<S['lists'][Name]>[] };
 }
 
@@ -57,8 +60,9 @@ function stepsOf(about: string, list: FeatureListValue, spec: FeatureSpec | unde
 }
 
 /**
- * The bytes of a tf.train.SequenceExample. Each feature of the context, and each step of a list, is taken as by
- * {@link encodeExample}. Steps may differ in length, unless the spec has a shape.
+ * Encodes a tf.train.SequenceExample, TensorFlow's format for a record with steps, and returns its bytes.
+ * `context` has the features of the whole sequence, and each of `lists` has a value for each step. Both take
+ * the values that {@link encodeExample} takes. Steps may differ in length, unless the spec gives a shape.
  *
  * @example
  * encodeSequenceExample({ context: { id: 7n }, lists: { frames: [[1, 2], [3]] } }, { lists: { frames: { dtype: 'float32' } } });
@@ -88,14 +92,17 @@ export function encodeSequenceExample<ContextKeys extends object, ListKeys exten
 }
 
 /**
- * Reads a tf.train.SequenceExample into tensors of rank 1: float32, int64 or string. Each list is an array with a tensor
- * for each step.
+ * Decodes a tf.train.SequenceExample, TensorFlow's format for a record with steps, into flat float32, int64
+ * or string tensors. `context` has the features of the whole sequence, and each of `lists` is an array with a
+ * tensor for each step.
  */
 export function decodeSequenceExample(
   bytes: Bytes,
 ): DecodedSequenceExample<{ context: AnyFeatures; lists: AnyFeatures }>;
 /**
- * Reads the features and lists that `spec` names, with their dtypes and shapes, as {@link decodeExample} does.
+ * Decodes the features and lists that `spec` names from a tf.train.SequenceExample, TensorFlow's format for a
+ * record with steps. They get the spec's dtypes and shapes, and are checked as {@link decodeExample} checks
+ * them.
  *
  * @example
  * const { lists } = decodeSequenceExample(record, { lists: { frames: { dtype: 'float32', shape: [128] } } });

@@ -24,15 +24,21 @@ import { readKeys, type ReadOptions, Watcher } from '../files/watcher.js';
 
 /** Options of `writeTFRecords`. */
 export interface WriteTFRecordsOptions {
-  /** How the whole file is compressed. By default it is not. */
+  /** How the whole file is compressed: `'gzip'` or `'zlib'`. By default it is not compressed. */
   compression?: Compression;
 }
 
-/** Options of `readTFRecords`. Progress counts the file's own bytes, compressed or not. */
+/**
+ * Options of `readTFRecords`. `onProgress` counts the file's bytes as they are stored, before any
+ * decompression.
+ */
 export interface ReadTFRecordsOptions extends WriteTFRecordsOptions, ReadOptions {
-  /** The longest record to accept: 1 GiB by default. */
+  /** The longest record to accept, in bytes. By default 1 GiB. */
   maxRecordBytes?: number;
-  /** The most that a compressed file may inflate to. There is no default, as memory does not grow with it. */
+  /**
+   * The most bytes that a compressed file may decompress to. By default there is no limit, since memory use
+   * does not grow with the file.
+   */
   maxInflatedBytes?: number;
 }
 
@@ -121,9 +127,11 @@ async function* read(
 }
 
 /**
- * Reads the records of a TFRecord file one by one, in memory that does not grow with the file. Both checksums of
- * each record are verified. A cut or damaged file gives its good records, then a `'format'` error with the number
- * (from 0) and the offset of the next. Leaving the loop early cancels a stream.
+ * Reads a TFRecord file, TensorFlow's format for a list of records, and yields the bytes of each record.
+ * Memory use does not grow with the file, and leaving the loop early cancels a source that is a stream.
+ *
+ * Both checksums of each record are verified. A truncated or damaged file yields its good records, then
+ * throws a `'format'` error with the number (from 0) and the byte offset of the bad one.
  *
  * @example
  * for await (const record of readTFRecords(response.body, { compression: 'gzip' })) use(decodeExample(record));
@@ -143,7 +151,8 @@ export function readTFRecords(
 }
 
 /**
- * A TFRecord file as a stream, which takes records only as fast as it is read.
+ * Encodes records, each given as bytes, as a TFRecord file, TensorFlow's format for a list of records. It
+ * returns a stream, which takes records only as fast as you read it.
  *
  * @example
  * await stream.promises.pipeline(writeTFRecords(rows.map((row) => encodeExample(row))), fs.createWriteStream(path));

@@ -8,9 +8,12 @@ import { callAs } from './call.js';
 
 /** Options of `streamNpy`, `streamNpz` and `streamSafetensors`. */
 export interface WriteStreamOptions {
-  /** Ends the stream, which then fails with the signal's reason. */
+  /** Aborts the stream, which then fails with the signal's reason. */
   signal?: AbortSignal | undefined;
-  /** Called as the tensors are written. It counts their bytes before any compression. */
+  /**
+   * Called with `{ loaded, total }` as the tensors are written. Both count the tensors' bytes before any
+   * compression.
+   */
   onProgress?: ((progress: ReadProgress) => void) | undefined;
 }
 

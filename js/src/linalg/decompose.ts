@@ -4,56 +4,78 @@ import type { DType } from '../runtime/dtypes.js';
 import type { Tensor } from '../runtime/handle.js';
 import type { Numbers, RealOf } from '../tensor/numbers.js';
 
-/** The result of {@link qr}, where `k` is the lesser of `m` and `n`. Disposing it disposes both tensors. */
+/** The result of {@link qr} for matrices `[..., m, n]`. Its `dispose()` frees both tensors. */
 export interface Qr<D extends DType = DType> extends Freeable {
-  /** `[..., m, k]`, with orthonormal columns. */
+  /**
+   * The factor whose columns have length 1 and are perpendicular to each other. For input `[..., m, n]`, its
+   * shape is `[..., m, min(m, n)]`.
+   */
   readonly q: Tensor<D>;
-  /** `[..., k, n]`, upper triangular. */
+  /**
+   * The upper triangular factor, with zeros below its diagonal. For input `[..., m, n]`, its shape is
+   * `[..., min(m, n), n]`.
+   */
   readonly r: Tensor<D>;
 }
 
-/** The result of {@link eigh}. Disposing it disposes both tensors. */
+/** The result of {@link eigh}. Its `dispose()` frees both tensors. */
 export interface Eigh<D extends DType = DType> extends Freeable {
-  /** `[..., n]`, in ascending order. */
+  /** The eigenvalues in ascending order, with shape `[..., n]`. */
   readonly values: Tensor<D>;
-  /** `[..., n, n]`, with a column of length 1 for each value. Its sign may differ from NumPy's. */
+  /**
+   * The eigenvectors, with shape `[..., n, n]`: column `i` belongs to eigenvalue `i`, and has length 1. A
+   * column's sign may differ from NumPy's.
+   */
   readonly vectors: Tensor<D>;
 }
 
-/** The result of {@link svd}, where `k` is the lesser of `m` and `n`. Disposing it disposes all three tensors. */
+/** The result of {@link svd} for matrices `[..., m, n]`. Its `dispose()` frees all three tensors. */
 export interface Svd<D extends DType = DType> extends Freeable {
-  /** `[..., m, k]`, with orthonormal columns. */
+  /**
+   * The left singular vectors, as columns that have length 1 and are perpendicular to each other. For input
+   * `[..., m, n]`, the shape is `[..., m, min(m, n)]`.
+   */
   readonly u: Tensor<D>;
-  /** `[..., k]`: the singular values, in descending order. */
+  /** The singular values, largest first. For input `[..., m, n]`, the shape is `[..., min(m, n)]`. */
   readonly s: Tensor<D>;
-  /** `[..., k, n]`, with orthonormal rows. A row and its column of `u` may both have the opposite of NumPy's sign. */
+  /**
+   * The right singular vectors, as rows that have length 1 and are perpendicular to each other. For input
+   * `[..., m, n]`, the shape is `[..., min(m, n), n]`. A row and its column of `u` may both have the opposite
+   * sign to NumPy's.
+   */
   readonly vh: Tensor<D>;
 }
 
 /**
- * The lower triangular `l` for which `l.matmul(l.T)` is the matrix, for each of `[..., n, n]`. It reads only the lower
- * triangle. A matrix that is not positive definite is an error that names its place in the batch.
+ * Returns the Cholesky factor of a symmetric matrix, or of each in a batch `[..., n, n]`: the lower
+ * triangular `l` for which `l.matmul(l.T)` equals the matrix. It reads only the lower triangle. A matrix that
+ * is not positive definite (with every eigenvalue above 0) throws an error that names its place in the batch.
  */
 export function cholesky<A extends Numbers>(a: A): Tensor<RealOf<A>> {
   return call('cholesky', a);
 }
 
-/** Each matrix of `[..., m, n]` as `q.matmul(r)`, in the reduced form and with NumPy's signs. */
+/**
+ * Returns the QR decomposition of a matrix, or of each in a batch `[..., m, n]`: `q` with perpendicular
+ * columns of length 1, and an upper triangular `r`, for which `q.matmul(r)` equals the matrix. The shapes and
+ * signs are those of NumPy's reduced form.
+ */
 export function qr<A extends Numbers>(a: A): Qr<RealOf<A>> {
   return disposable(call<Omit<Qr<RealOf<A>>, keyof Freeable>>('qr', a));
 }
 
 /**
- * The eigenvalues and eigenvectors of each symmetric matrix of `[..., n, n]`. It reads only the lower triangle, in
- * which NaN or an infinity is an error.
+ * Returns the eigenvalues and eigenvectors of a symmetric matrix, or of each in a batch `[..., n, n]`. It
+ * reads only the lower triangle, and throws if that holds NaN or an infinity.
  */
 export function eigh<A extends Numbers>(a: A): Eigh<RealOf<A>> {
   return disposable(call<Omit<Eigh<RealOf<A>>, keyof Freeable>>('eigh', a));
 }
 
 /**
- * The singular value decomposition of each matrix of `[..., m, n]`, as NumPy's with `full_matrices=False`. NaN or an
- * infinity is an error.
+ * Returns the singular value decomposition of a matrix, or of each in a batch `[..., m, n]`: three factors
+ * `u`, `s` and `vh` whose product is the matrix. It throws on NaN or an infinity. In NumPy it is `svd` with
+ * `full_matrices=False`.
  *
  * @example
  * const { u, s, vh } = svd(a); // a is u.mul(s).matmul(vh)

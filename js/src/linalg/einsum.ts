@@ -2,7 +2,10 @@ import { call } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 import type { JoinedDType } from '../tensor/methods/rearrange.js';
 
-/** The dtype in which the operands meet, except that several of 8-bit integers give int32, as in `matmul`. */
+/**
+ * The dtype that `einsum` returns: the common dtype of the operands, except that two or more of 8-bit
+ * integers give int32, as in `matmul`.
+ */
 export type EinsumOf<List extends readonly Tensor[]> = List extends readonly [unknown]
   ? List[number]['dtype']
   : List[number]['dtype'] extends 'int8' | 'uint8'
@@ -10,9 +13,13 @@ export type EinsumOf<List extends readonly Tensor[]> = List extends readonly [un
     : JoinedDType<List>;
 
 /**
- * Products and sums in Einstein's notation, as NumPy's: a letter for each axis, `...` for the rest, and a repeated
- * letter for a diagonal. Without `->`, the result has the letters that appear once, in alphabetical order. The operands
- * are multiplied two at a time through `matmul`, in the order that takes the fewest multiplications.
+ * Multiplies and sums tensors as an equation in Einstein notation describes: `'ij,jk->ik'` is a matrix
+ * product. The equation names each operand's axes with letters, and the result's after `->`. A letter that
+ * the result lacks is summed over.
+ *
+ * `...` stands for all other axes, and a letter repeated in one operand takes a diagonal. Without `->`, the
+ * result has the letters that appear once, in alphabetical order. Operands are multiplied two at a time with
+ * `matmul`, in the order that takes the fewest multiplications. The notation is that of NumPy's `einsum`.
  *
  * @example
  * einsum('bhqd,bhkd->bhqk', queries, keys);

@@ -2,14 +2,18 @@ import { call } from './call.js';
 import type { Tensor } from '../runtime/handle.js';
 import type { DTypeOfPoints, Points } from '../tensor/points.js';
 
-/** The points that are corners of the smallest convex polygon around them all, clockwise on the screen. */
+/**
+ * Returns the corners of the smallest convex polygon around the points: the outline that a rubber band would
+ * take. They have shape `[n, 2]`, and run clockwise on the screen.
+ */
 export function convexHull<P extends Points>(points: P): Tensor<DTypeOfPoints<P>> {
   return call('convexHull', points);
 }
 
 /**
- * The four corners of the smallest rectangle around the points, at any angle: `cv2.boxPoints(cv2.minAreaRect(points))`.
- * They run clockwise on the screen from the lowest corner. No points give no corners.
+ * Returns the four corners of the smallest rectangle around the points, at any angle. They have shape
+ * `[4, 2]`, and run clockwise on the screen from the lowest corner. Without points, the result is empty. In
+ * OpenCV it is `boxPoints(minAreaRect(points))`.
  */
 export function minAreaRect(points: Points): Tensor<'float32'> {
   return call('minAreaRect', points);
@@ -17,13 +21,13 @@ export function minAreaRect(points: Points): Tensor<'float32'> {
 
 /** Options of {@link polygonArea}. */
 export interface PolygonAreaOptions {
-  /** Makes the area negative if the polygon runs counter-clockwise on the screen. */
+  /** Makes the area negative if the polygon runs counter-clockwise on the screen. By default false. */
   oriented?: boolean | undefined;
 }
 
 /**
- * The area inside a polygon, as `cv2.contourArea` gives it. A contour runs through the centres of its pixels, so its
- * area is less than their number.
+ * Returns the area inside a polygon. An outline from `findContours` runs through the centres of pixels, so
+ * its area is less than the region's number of pixels. In OpenCV it is `contourArea`.
  */
 export function polygonArea(points: Points, options?: PolygonAreaOptions): number {
   return call('polygonArea', points, options);
@@ -31,18 +35,18 @@ export function polygonArea(points: Points, options?: PolygonAreaOptions): numbe
 
 /** Options of {@link polygonLength} and {@link simplifyPolygon}. */
 export interface PathOptions {
-  /** Whether the last point joins the first. By default it does. */
+  /** Whether the last point is joined to the first. By default true. */
   closed?: boolean | undefined;
 }
 
-/** The length of a polygon's outline, as `cv2.arcLength` gives it. */
+/** Returns the length of a polygon's outline. In OpenCV it is `arcLength`. */
 export function polygonLength(points: Points, options?: PathOptions): number {
   return call('polygonLength', points, options);
 }
 
 /**
- * Drops the points that lie within about `tolerance` pixels of the outline through the others, as `cv2.approxPolyDP`
- * does.
+ * Returns a polygon with fewer points. It drops those that lie within about `tolerance` pixels of the outline
+ * through the remaining ones. In OpenCV it is `approxPolyDP`.
  *
  * @example
  * const corners = simplifyPolygon(contour, 0.02 * polygonLength(contour));
@@ -64,8 +68,9 @@ export interface FillPolygonOptions {
 }
 
 /**
- * A mask of shape `[height, width]` that is true on and inside a polygon, as `cv2.fillPoly` draws it. Points are rounded
- * to whole pixels, and may lie outside. Given an array of polygons, one inside another makes a hole.
+ * Draws a polygon as a bool mask of shape `[height, width]`, which is true inside it and on its outline.
+ * Points are rounded to whole pixels, and may lie outside the mask. Given an array of polygons, one inside
+ * another makes a hole. In OpenCV it is `fillPoly`.
  */
 export function fillPolygon(points: Points | readonly Points[], options: FillPolygonOptions): Tensor<'bool'> {
   return call('fillPolygon', points, options);

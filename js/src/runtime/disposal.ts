@@ -5,11 +5,11 @@ declare global {
   }
 }
 
-/** Something that `using` or `dispose()` frees. */
+/** Something that holds memory, which you can free with `dispose()` or a `using` declaration. */
 export interface Freeable {
-  /** Frees it now. A second call does nothing. */
+  /** Frees the tensors that this object holds. A second call does nothing. */
   dispose(): void;
-  /** The same as `dispose()`, for `using`. */
+  /** Frees the tensors that this object holds when a `using` declaration ends, as `dispose()` does. */
   [Symbol.dispose](): void;
 }
 

@@ -2,10 +2,13 @@ import type { dtypes, Promotions } from '../generated/tables.js';
 
 type Row = (typeof dtypes)[number];
 
-/** The type of a tensor's elements. */
+/** The data type of a tensor's elements, such as `'float32'`, `'uint8'` or `'bool'`. */
 export type DType = Row['name'];
 
-/** The dtypes that ops compute on. The others are for storage, casts and dequantization. */
+/**
+ * The dtypes that arithmetic works on: bool, integers of 8 bits or more, and floats of 16 bits or more. The
+ * others can only be stored, converted and dequantized.
+ */
 export type ComputeDType = keyof Promotions;
 
 /** The floating-point dtypes. */
@@ -27,17 +30,22 @@ interface TypedArrays<B extends ArrayBufferLike> {
 
 type Carriers = { [R in Row as R['name']]: R['carrier'] };
 
-/** The typed array that holds a dtype. float16, bfloat16, float8 and packed dtypes show as raw bits. */
+/**
+ * The typed array that holds a dtype, such as `Float32Array` for float32. float16, bfloat16, float8 and
+ * packed dtypes such as int4 come as raw bits in an unsigned integer array.
+ */
 export type TypedArrayOf<
   D extends DType,
   B extends ArrayBufferLike = ArrayBufferLike,
 > = TypedArrays<B>[Carriers[D]];
 
-/** Any typed array. `Float16Array` fits too, without being named, since older libraries do not declare it. */
+/**
+ * Any typed array. That includes `Float16Array`, even where TypeScript's libraries are too old to declare it.
+ */
 export type AnyTypedArray = ArrayBufferView &
   ArrayLike<number | bigint> & { readonly BYTES_PER_ELEMENT: number };
 
-/** The dtype that a typed array has by its class. */
+/** The dtype that matches a typed array's class, such as `'float32'` for `Float32Array`. */
 export type DTypeOfArray<A> = A extends { readonly [Symbol.toStringTag]: infer Name extends string }
   ? Name extends 'Uint8ClampedArray'
     ? 'uint8'
@@ -46,7 +54,10 @@ export type DTypeOfArray<A> = A extends { readonly [Symbol.toStringTag]: infer N
       : never
   : never;
 
-/** How one element of a dtype reads. */
+/**
+ * The JavaScript type of one element: boolean for bool, bigint for int64 and uint64, string for string, and
+ * otherwise number.
+ */
 export type ValueOf<D extends DType> = D extends 'bool'
   ? boolean
   : D extends 'int64' | 'uint64'
@@ -61,7 +72,10 @@ export type Scalar = number | bigint | boolean;
 /** A value, or arrays of them nested to any depth. */
 export type Nested<T> = T | Nested<T>[];
 
-/** The dtype of a scalar that meets no tensor. */
+/**
+ * The dtype that a single value gets on its own: float32 for a number, int64 for a bigint, bool for a
+ * boolean, and string for a string or bytes.
+ */
 export type DTypeOfScalar<S> = S extends boolean
   ? 'bool'
   : S extends bigint
@@ -90,10 +104,16 @@ type Promoted<A extends DType, B extends DType> = A extends ComputeDType
     : never
   : never;
 
-/** The dtype in which two dtypes meet. */
+/**
+ * The common dtype of two dtypes: the one that an operation on both returns. For example, int32 with float32
+ * gives float32.
+ */
 export type Promote<A extends DType, B extends DType> = [{ of: A }, { of: B }] extends [{ of: B }, { of: A }]
   ? IfFloat<A, A & FloatDType, Promoted<A, B>>
   : Promoted<A, B>;
 
-/** The dtype of a quotient, mean or math function. */
+/**
+ * The dtype that `div`, `mean` and the math functions return. A float dtype stays as it is, and any other
+ * gives float32.
+ */
 export type FloatOf<D extends DType> = (D & FloatDType) | Replaced<NoFloat<D>, 'float32'>;

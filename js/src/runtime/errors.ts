@@ -1,17 +1,23 @@
 import type { errorCodes } from '../generated/tables.js';
 
-/** The kinds of {@link TensorError}. */
+/** The values of `error.code` on a {@link TensorError}, such as `'shape'`, `'dtype'` or `'out-of-memory'`. */
 export type TensorErrorCode = (typeof errorCodes)[number] | 'internal';
 
-/** What every refused call throws. The message names the op, what it got and the remedy. */
+/**
+ * The error that tensorlane throws when it refuses a call. The message names the operation, what it received
+ * and how to fix it. Use `code` to tell the kinds apart.
+ */
 export class TensorError extends Error {
   /** Always `'TensorError'`. */
   override readonly name = 'TensorError';
 
-  /** The kind of fault, to branch on. */
+  /**
+   * The kind of error, such as `'shape'`, `'dtype'` or `'out-of-memory'`. Branch on this rather than on the
+   * message.
+   */
   readonly code: TensorErrorCode;
 
-  /** Makes an error of the given kind. */
+  /** Makes an error with this code and message. */
   constructor(code: TensorErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);
     this.code = code;

@@ -6,17 +6,23 @@ import { pinnedBytes } from './storage.js';
 
 /** What {@link memory} reports. */
 export interface MemoryInfo {
-  /** The size of the wasm memory, which never shrinks. */
+  /** The size of the heap (the WebAssembly memory that holds tensors), in bytes. It never shrinks. */
   heapBytes: number;
-  /** The bytes of tensors that are on the heap now. */
+  /** How many bytes of the WebAssembly heap hold tensors now. */
   usedBytes: number;
-  /** The part of those that cannot move, because typed arrays point at it. */
+  /**
+   * How many of `usedBytes` cannot be moved off the heap, because a typed array from `data`, `rawData` or
+   * `allocate` points at them.
+   */
   pinnedBytes: number;
-  /** How many times a tensor has been moved off the heap to make room. */
+  /** How many times a tensor has been moved from the WebAssembly heap to an ordinary buffer to make room. */
   spills: number;
 }
 
-/** The state of the heap. All is zero before the first tensor. */
+/**
+ * Reports how much of the heap (the WebAssembly memory that holds tensors) is in use. Every figure is zero
+ * before the first tensor is made.
+ */
 export function memory(): MemoryInfo {
   return {
     heapBytes: started?.memory.buffer.byteLength ?? 0,
@@ -28,9 +34,15 @@ export function memory(): MemoryInfo {
 
 /** What {@link configure} takes. */
 export interface Configuration {
-  /** The most that the heap may grow to: from 4 MiB to 4 GiB. By default 4 GiB in Node and 1 GiB in browsers. */
+  /**
+   * The most bytes that the WebAssembly heap may grow to, from 4 MiB to 4 GiB. By default 4 GiB in Node and 1
+   * GiB in browsers. Set it before any other call.
+   */
   maxHeapBytes?: number;
-  /** Fixes how many bytes of tensors stay on the heap between calls. By default that adapts to the program. */
+  /**
+   * How many bytes of tensors stay on the WebAssembly heap between calls. The rest move to ordinary buffers
+   * until they are used again. By default the amount adapts to the program.
+   */
   cacheBytes?: number;
 }
 
@@ -43,7 +55,10 @@ function checkBytes(name: string, value: number | undefined, least: number): voi
   refuse(`${name} must be an integer from ${least} to ${mostHeapBytes}, got ${shown(value)}`);
 }
 
-/** Sets limits on memory. `maxHeapBytes` can be set only before the first tensor or `setThreads`. */
+/**
+ * Sets limits on the memory that tensors use. `maxHeapBytes` can be set only before the first tensor is made,
+ * and before `setThreads`.
+ */
 export function configure(options: Configuration): void {
   if (Object(options) !== options) refuse('options must be an object');
   const { maxHeapBytes, cacheBytes, ...others } = options;

@@ -34,11 +34,14 @@ function refuseAsync(): never {
 }
 
 /**
- * Runs `fn`, then disposes every handle that it made, also if it throws. It spares those marked with `keep()`, and
- * the tensors and heap arrays in the result, however nested in arrays, Maps, Sets and the `Object.values` of
- * ordinary objects. `keep()` what is anywhere else, as in a `#private` field, a closure or an Error.
+ * Runs `fn` and returns its result, then disposes the tensors that it made, even if it throws. `fn` must be
+ * synchronous.
  *
- * It holds each handle until it ends, so put it inside a long loop and not around one.
+ * Tensors marked with `keep()` survive. So do tensors, and arrays from `data` or `rawData`, in the result: at
+ * any depth in arrays, Maps, Sets and the `Object.values` of ordinary objects. Call `keep()` on a tensor that
+ * you store anywhere else, such as in a `#private` field, a closure or an Error.
+ *
+ * A scope holds on to its tensors until it ends, so put it inside a long loop, not around one.
  *
  * @example
  * const best = scope(() => logits.softmax().argmax().item());

@@ -14,34 +14,49 @@ export interface OneHotOptions<D extends ComputeDType> {
 
 /** Options of {@link meshgrid}. */
 export interface MeshgridOptions {
-  /** With `'xy'`, the default, the first entry runs along the columns. With `'ij'`, PyTorch's, entry k runs along axis k. */
+  /**
+   * Which axis each list runs along. With `'xy'` (the default), the first list runs across the columns and
+   * the second down the rows. With `'ij'`, as in PyTorch, list `k` runs along axis `k`.
+   */
   indexing?: 'xy' | 'ij' | undefined;
 }
 
 /** Options of {@link padSequences}. */
 export interface PadSequencesOptions<D extends DType> {
-  /** What fills the gaps; 0 by default. */
+  /** The value to pad shorter sequences with. By default 0. */
   value?: Scalar | undefined;
-  /** Where the padding goes: `'right'` by default, and `'left'` for a model that generates. */
+  /**
+   * Which end of a sequence gets the padding. By default `'right'`; use `'left'` for a model that generates
+   * text.
+   */
   side?: 'left' | 'right' | undefined;
-  /** The length of the result; by default that of the longest sequence. A longer sequence is an error. */
+  /** The length to pad to; by default that of the longest sequence. A longer sequence throws. */
   length?: number | undefined;
-  /** By default that in which the tensors meet, or for plain arrays the one that `tensor` gives them. */
+  /**
+   * The type of the result's elements. By default the common dtype of the sequences; plain numbers give
+   * float32, and bigints int64.
+   */
   dtype?: D | undefined;
 }
 
-/** The result of {@link padSequences}. Disposing it disposes both tensors. */
+/** The result of {@link padSequences}. Its `dispose()` frees both tensors. */
 export interface PaddedBatch<D extends DType = DType> extends Freeable {
-  /** `[sequences, length, ...]`. */
+  /** The padded sequences, one in each row: shape `[sequences, length, ...]`. */
   readonly values: Tensor<D>;
-  /** `[sequences, length]`: false where the values are padding. */
+  /** True for real values and false for padding, with shape `[sequences, length]`. */
   readonly mask: Tensor<'bool'>;
 }
 
 /** The dtype of tensors and typed arrays together, or else of plain values. */
 type DTypeOfEntries<S> = [OwnDType<S>] extends [never] ? DTypeOfValues<S> : Promote<OwnDType<S>, OwnDType<S>>;
 
-/** With a new last axis of `classes`, which is 1 at each index and 0 elsewhere. A negative index is an error. */
+/**
+ * Turns each class index into a row of length `classes`, with 1 at that index and 0 elsewhere. The rows lie
+ * along a new last axis. A negative index throws.
+ *
+ * @example
+ * oneHot([2, 0], 3).toArray(); // => [[0, 0, 1], [1, 0, 0]]
+ */
 export function oneHot<D extends ComputeDType = 'float32'>(
   indices: Integers,
   classes: number,
@@ -51,10 +66,13 @@ export function oneHot<D extends ComputeDType = 'float32'>(
 }
 
 /**
- * The coordinates of a grid: each entry of rank 1, repeated along the axes of the others. Each keeps its dtype.
+ * Returns the coordinates of every point of a grid, from a flat list of positions for each axis. Each list
+ * gives one tensor of the grid's shape, in the list's own dtype. Disposing the array disposes them all.
  *
  * @example
- * const [x, y] = meshgrid([arange(width), arange(height)]); // both [height, width]
+ * const [x, y] = meshgrid([arange(3), arange(2)]);
+ * x.toArray(); // => [[0, 1, 2], [0, 1, 2]]
+ * y.toArray(); // => [[0, 0, 0], [1, 1, 1]]
  */
 export function meshgrid<const List extends readonly Numbers[]>(
   list: List,
@@ -66,11 +84,13 @@ export function meshgrid<const List extends readonly Numbers[]>(
 }
 
 /**
- * One batch from sequences of different lengths, and a mask of what is not padding. They may have further axes, which
- * must be equal.
+ * Pads sequences of different lengths, such as token ids, to one length. It returns them as one tensor, with
+ * a mask that is false for the padding. The sequences may have more axes, whose lengths must be equal.
  *
  * @example
- * const { values, mask } = padSequences([[101, 7592, 102], [101, 102]], { dtype: 'int64' });
+ * const { values, mask } = padSequences([[7, 8], [9]], { dtype: 'int64' });
+ * values.toArray(); // => [[7n, 8n], [9n, 0n]]
+ * mask.toArray(); // => [[true, true], [true, false]]
  */
 export function padSequences<S extends Numbers | NestedArray<bigint>, D extends DType = DTypeOfEntries<S>>(
   list: readonly S[],

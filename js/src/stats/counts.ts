@@ -9,31 +9,40 @@ import type { Numbers, RealOf } from '../tensor/numbers.js';
 
 /** Options of {@link bincount}. */
 export interface BincountOptions<W extends Numbers | undefined = undefined> {
-  /** What each element adds to its bin, in place of 1. It has the tensor's shape. */
+  /** The amount that each element adds to its count, instead of 1. It must have the input's shape. */
   weights?: W;
-  /** The number of bins; by default one more than the highest value. A value that does not fit is an error. */
+  /** The length of the result; by default the largest value plus one. A value of `length` or more throws. */
   length?: number | undefined;
 }
 
 /** Options of {@link histogram}. */
 export interface HistogramOptions {
-  /** How many bins of equal width, 10 by default, or the edges themselves in ascending order. */
+  /** The number of equally wide bins, by default 10, or a list of the bins' edges in ascending order. */
   bins?: number | Numbers | undefined;
-  /** The first and the last edge; by default the least and the greatest value. What lies outside is left out. */
+  /**
+   * Where the first bin starts and the last one ends; by default the smallest and the largest value. Values
+   * outside are not counted.
+   */
   range?: readonly [low: number, high: number] | undefined;
 }
 
-/** The result of {@link histogram}. Disposing it disposes both tensors. */
+/** The result of {@link histogram}. Its `dispose()` frees both tensors. */
 export interface Histogram<D extends DType = DType> extends Freeable {
-  /** How many elements lie from each edge up to the next. The last bin includes its upper edge. */
+  /**
+   * How many elements fall in each bin. A bin includes its lower edge, and only the last one also its upper
+   * edge.
+   */
   readonly counts: Tensor<'int32'>;
-  /** One more than there are bins. */
+  /** The edges of the bins, in ascending order. There is one more edge than there are bins. */
   readonly edges: Tensor<D>;
 }
 
 /**
- * How often each of 0, 1, 2, … occurs among integers of any shape, or with `weights` the sum for each.
+ * Counts how often each of 0, 1, 2, … occurs among integers of any shape: element `i` of the result is the
+ * count of `i`. With `weights`, it adds up their weights instead.
  *
+ * @example
+ * bincount([0, 2, 2]).toArray(); // => [1, 0, 2]
  * @example
  * const confusion = bincount(truth.astype('int32').mul(n).add(predicted), { length: n * n }).reshape([n, n]);
  */
@@ -44,7 +53,10 @@ export function bincount<W extends Numbers | undefined = undefined>(
   return call('bincount', t, options);
 }
 
-/** Counts the elements of a tensor of any shape into bins, as NumPy's `histogram`. */
+/**
+ * Counts how many elements of a tensor, of any shape, fall in each of several ranges (bins). By default there
+ * are 10 equal bins, from the smallest value to the largest. In NumPy it is `histogram`.
+ */
 export function histogram<D extends DType>(
   t: Tensor<D>,
   options?: HistogramOptions,
@@ -53,11 +65,12 @@ export function histogram<D extends DType>(
 }
 
 /**
- * The value below which the share `q` of the elements lies, over some axes or by default all. Between two elements it
- * interpolates linearly. The axes of several `q` come first. A NaN wins, and no elements give NaN.
+ * Returns the value below which the fraction `q` (from 0 to 1) of the elements lies, along `axis`, or by
+ * default over the whole tensor. Between two elements it interpolates linearly. If `q` is an array, its axes
+ * come first in the result. The result is NaN if any element is NaN, or if there are none.
  *
  * @example
- * const [low, high] = quantile(depth, [0.02, 0.98]).toArray(1);
+ * quantile(tensor([0, 10, 20]), [0.25, 0.5]).toArray(); // => [5, 10]
  */
 export function quantile<D extends DType>(
   t: Tensor<D>,
@@ -68,7 +81,10 @@ export function quantile<D extends DType>(
   return call('quantile', t, q, axis, options);
 }
 
-/** The quantile 0.5. Of an even count it is the mean of the middle two, as in NumPy; PyTorch takes the lower. */
+/**
+ * Returns the middle value in sorted order, along `axis`, or by default over the whole tensor. For an even
+ * count it is the mean of the middle two, as in NumPy; PyTorch takes the lower.
+ */
 export function median<D extends DType>(
   t: Tensor<D>,
   axis?: Axes | null,

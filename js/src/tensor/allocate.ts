@@ -8,10 +8,18 @@ import { heapOriginOf } from '../runtime/heap-arrays.js';
 const owners = new WeakMap<object, Tensor>();
 
 /**
- * A zeroed typed array on the heap, to fill in place and share with `wrap`. It owns its memory until `release`, or
- * until it is collected; neither a `scope` nor a tensor that wraps it frees it.
+ * Returns a typed array of zeros on tensorlane's WebAssembly heap. Fill it in place, and `wrap` it to get a
+ * tensor without a copy.
  *
- * @param length - Counts elements of `dtype`, also where several share a byte.
+ * Its memory lasts until you call `release`, or the array is garbage-collected. Ending a `scope`, or
+ * disposing a tensor that wraps it, does not free it.
+ *
+ * @param length - The number of elements of `dtype`, even for a packed dtype, where several share a byte.
+ * @example
+ * const samples = allocate('float32', 4);
+ * const t = wrap(samples, { shape: [2, 2] });
+ * samples.set([1, 2, 3, 4]);
+ * t.toArray(); // => [[1, 2], [3, 4]]
  */
 export function allocate<D extends DType>(dtype: D, length: number): TypedArrayOf<D> {
   const owner = call<Tensor<D>>('allocate', dtype, length).keep();
@@ -25,8 +33,8 @@ export function allocate<D extends DType>(dtype: D, length: number): TypedArrayO
 }
 
 /**
- * Gives up an array from `allocate`, which must no longer be used. Tensors that wrap it keep the memory until they
- * are disposed. A second call does nothing.
+ * Frees an array that `allocate` returned. Do not use the array afterwards. Tensors that wrap it keep the
+ * memory until they are disposed. A second call does nothing.
  */
 export function release(array: AnyTypedArray): void {
   const owner = owners.get(array);

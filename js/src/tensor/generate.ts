@@ -4,34 +4,40 @@ import { freshSeed } from './seed.js';
 import { call } from '../runtime/call.js';
 import type { Tensor } from '../runtime/handle.js';
 
-/** The dtypes of `arange` and `linspace`. */
+/** The dtypes that `arange` and `linspace` can make. */
 export type RangeDType = Exclude<ComputeDType, 'bool'>;
 
-/** The dtypes of `rand` and `randn`. */
+/** The dtypes that `rand` and `randn` can make: the floats of 16 bits or more. */
 export type RandomDType = Extract<ComputeDType, FloatDType>;
 
 type Bound = number | bigint;
 type DTypeOfBounds<B> = [Extract<B, bigint>] extends [never] ? 'int32' : 'int64';
 
 /**
- * The values from `start`, by default 0, up to and without `stop`. They are int32, or int64 if an argument is a
- * bigint; fractions need a float dtype.
+ * Makes a tensor that counts from 0 up to, but not including, `stop`. The dtype is int32, or int64 if an
+ * argument is a bigint; for fractions, pass a float `dtype`.
  *
  * @example
- * arange(5);
- * arange(0, 1, 0.25, { dtype: 'float32' });
+ * arange(3).toArray(); // => [0, 1, 2]
+ * arange(0, 1, 0.25, { dtype: 'float32' }).toArray(); // => [0, 0.25, 0.5, 0.75]
  */
 export function arange<B extends Bound, D extends RangeDType = DTypeOfBounds<B>>(
   stop: B,
   options?: CreateOptions<D>,
 ): Tensor<NoInfer<D>>;
-/** The values from `start` up to and without `stop`. */
+/**
+ * Makes a tensor that counts from `start` up to, but not including, `stop`. The dtype is by default int32, or
+ * int64 if an argument is a bigint.
+ */
 export function arange<A extends Bound, B extends Bound, D extends RangeDType = DTypeOfBounds<A | B>>(
   start: A,
   stop: B,
   options?: CreateOptions<D>,
 ): Tensor<NoInfer<D>>;
-/** The values from `start` up to and without `stop`, `step` apart. */
+/**
+ * Makes a tensor that counts from `start` up to, but not including, `stop`, in steps of `step` (by default
+ * 1). The dtype is int32, or int64 if an argument is a bigint; for fractions, pass a float `dtype`.
+ */
 export function arange<
   A extends Bound,
   B extends Bound,
@@ -52,11 +58,17 @@ function withOptionsFirst(values: unknown[]): unknown[] {
 
 /** Options of `linspace`. */
 export interface LinspaceOptions<D extends RangeDType> extends CreateOptions<D> {
-  /** Whether `stop` is the last value, as by default, or the one that would follow it. */
+  /** Whether the last value is `stop`. By default true; with false, the values end one step before it. */
   endpoint?: boolean;
 }
 
-/** `num` evenly spaced values, by default 50 in float32. An integer dtype rounds them down. */
+/**
+ * Makes a tensor of `num` evenly spaced values from `start` to `stop`: by default 50 values, in float32. An
+ * integer dtype rounds them down.
+ *
+ * @example
+ * linspace(0, 1, 3).toArray(); // => [0, 0.5, 1]
+ */
 export function linspace<D extends RangeDType = 'float32'>(
   start: number,
   stop: number,
@@ -67,11 +79,17 @@ export function linspace<D extends RangeDType = 'float32'>(
 
 /** Options of `eye`. */
 export interface EyeOptions<D extends ComputeDType> extends CreateOptions<D> {
-  /** The diagonal: 0, the default, is the main one, and positive ones lie above it. */
+  /**
+   * Which diagonal holds the ones. By default 0, the main one; positive ones lie above it, and negative ones
+   * below.
+   */
   k?: number;
 }
 
-/** A matrix with ones on a diagonal and zeros elsewhere. It is square and float32 by default. */
+/**
+ * Makes a matrix with ones on a diagonal and zeros elsewhere. By default it is the square identity matrix, in
+ * float32.
+ */
 export function eye<D extends ComputeDType = 'float32'>(
   rows: number,
   ...rest: [options?: EyeOptions<D>] | [columns: number | undefined, options?: EyeOptions<D>]
@@ -81,18 +99,22 @@ export function eye<D extends ComputeDType = 'float32'>(
 
 /** Options of `rand` and `randn`. */
 export interface RandomOptions<D extends RandomDType> extends CreateOptions<D> {
-  /** An integer from 0 to 2^64 - 1. One seed gives the same values everywhere; without one, each call differs. */
+  /**
+   * Makes the values repeatable: one seed gives the same values on every platform. It is an integer from 0 to
+   * 2^64 - 1. Without it, each call differs.
+   */
   seed?: number | bigint;
   /**
-   * `'torch'` gives what `torch.rand` and `torch.randn` give on a CPU after `torch.manual_seed(seed)`, the second to
-   * rounding. The default is `'philox'`.
+   * The random number generator; by default `'philox'`. `'torch'` gives the values of PyTorch's `torch.rand`
+   * and `torch.randn` on a CPU after `torch.manual_seed(seed)`; those of `randn` match up to rounding.
    */
   generator?: 'philox' | 'torch';
 }
 
 /**
- * Random values, uniform in [0, 1) and float32 by default. In float32 and float64 they are those of NumPy's
- * `Generator(Philox(key=seed)).random(shape, dtype)`. They are not for secrets.
+ * Makes a tensor of random values, spread evenly from 0 up to, but not including, 1. It is float32 by
+ * default. Do not use it for secrets. In float32 and float64 the values equal NumPy's
+ * `Generator(Philox(key=seed)).random(shape, dtype)`.
  */
 export function rand<D extends RandomDType = 'float32'>(
   shape: readonly number[],
@@ -101,7 +123,10 @@ export function rand<D extends RandomDType = 'float32'>(
   return call('rand', shape, options, freshSeed());
 }
 
-/** Random values from the standard normal distribution, float32 by default: the Box-Muller transform of `rand`. */
+/**
+ * Makes a tensor of normally distributed random values, with mean 0 and standard deviation 1. It is float32
+ * by default. The values come from those of `rand`, by the Box-Muller transform.
+ */
 export function randn<D extends RandomDType = 'float32'>(
   shape: readonly number[],
   options?: RandomOptions<D>,

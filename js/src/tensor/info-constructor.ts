@@ -8,6 +8,9 @@ type FromPixelFormat = new <F extends PixelFormat>(
   options: TensorInfoOptions & { pixelFormat: F },
 ) => Info<PixelDTypes[F]>;
 
-/** A layout without data: what `t.info` gives and `zeros` takes. */
+/**
+ * Describes a tensor without holding its data: its dtype, its shape and how it lies in memory. `t.info`
+ * returns one, and `zeros` takes one.
+ */
 export type TensorInfo<D extends DType = DType> = Info<D>;
 export const TensorInfo = Info as FromPixelFormat & typeof Info;

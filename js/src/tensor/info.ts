@@ -23,44 +23,67 @@ export interface PixelDTypes {
   rgba8888: 'uint8';
 }
 
-/** A dtype and a number of interleaved channels, under Arm Compute Library's name in lower case. */
+/**
+ * A pixel format, such as `'rgb888'`. It stands for a dtype and a number of channels that lie side by side in
+ * each pixel. The names are Arm Compute Library's, in lower case.
+ */
 export type PixelFormat = keyof PixelDTypes;
 
-/** A box of elements. */
+/** A rectangular part of a tensor, given by its first element and its shape. */
 export interface ValidRegion {
-  /** The index of its first element. */
+  /** The index of the region's first element, with one entry for each axis. */
   anchor: readonly number[];
-  /** Its extents. */
+  /** The length of the region along each axis. */
   shape: readonly number[];
 }
 
-/** What `info.with` can change. `null` puts a field back to its default. */
+/** The fields of a `TensorInfo` that `info.with` can change. `null` puts a field back to its default. */
 export interface TensorInfoChanges<D extends DType = DType> {
-  /** The extents, outermost first and without the channels of a pixel. `null` is a dynamic extent. */
+  /**
+   * The length of each axis, outermost first. Leave out the axis that `pixelFormat` or `channels` adds.
+   * `null` is a dynamic length: one that is not known yet, such as a batch size.
+   */
   shape?: readonly (number | null)[];
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   dtype?: D;
-  /** Sets the dtype, and adds a last axis for the channels of a pixel. */
+  /**
+   * A pixel format, such as `'rgb888'`. It sets the dtype, and adds a last axis for the channels of a pixel.
+   */
   pixelFormat?: { [F in PixelFormat]: PixelDTypes[F] extends D ? F : never }[PixelFormat] | null;
-  /** Adds a last axis of this many channels, which padding treats as one pixel. */
+  /** Adds a last axis with this many channels. `padding` then counts whole pixels, not single elements. */
   channels?: number | null;
-  /** The order of the axes in memory. */
+  /**
+   * The order of the axes in memory. By default `'contiguous'`: row by row (the last axis changes fastest).
+   */
   memoryFormat?: MemoryFormat | null;
-  /** A label with a capital letter for each axis, such as `'NCHW'`. It moves nothing. */
+  /**
+   * A label with a capital letter for each axis, such as `'NCHW'`. It only names the axes, and moves no data.
+   */
   layout?: string | null;
-  /** Unused pixels around each plane of the last two axes. */
+  /**
+   * Unused pixels in memory around each plane (the last two axes). By default there are none. `'auto'` is 36
+   * on the right and 4 on the other sides.
+   */
   padding?: 'auto' | Partial<Padding> | null;
-  /** Bytes from one position to the next on each axis, instead of a memory format and padding. */
+  /**
+   * For each axis, how many bytes apart two neighbouring elements lie in memory. Give it instead of
+   * `memoryFormat` and `padding`.
+   */
   byteStrides?: readonly number[] | null;
-  /** Where the first element lies in the storage. */
+  /** How many bytes into the tensor's memory the first element lies. */
   byteOffset?: number | null;
-  /** The size of the storage, if it is larger than the elements and their padding need. */
+  /** The size of the tensor's memory in bytes, if it is larger than the elements and their padding need. */
   storageBytes?: number | null;
-  /** The elements that hold meaningful values. It is a note, which no op reads. */
+  /**
+   * The part of the tensor that holds meaningful values; by default all of it. It is only a note: no
+   * operation reads it.
+   */
   validRegion?: ValidRegion | null;
-  /** What the stored values stand for. */
+  /**
+   * Marks the values as quantized: a stored value `q` stands for the real number `(q - zeroPoint) * scale`.
+   */
   quantization?: QuantizationOptions | null;
-  /** Whether `setShape` and `load` may go past the capacity. */
+  /** Lets `setShape` and `load` grow the tensor beyond the memory that it started with. By default false. */
   resizable?: boolean | null;
 }
 
@@ -69,30 +92,41 @@ export type TensorInfoOptions<D extends DType = DType> = TensorInfoChanges<D> & 
   shape: readonly (number | null)[];
 } & ({ dtype: D } | { pixelFormat: PixelFormat });
 
-/** A size in pixels. One number is a square. */
+/** A size in pixels for `TensorInfo.hog`: a width and a height, or one number for a square. */
 export type HogSize = number | { width: number; height: number };
 
-/** What {@link TensorInfo.hog} takes. */
+/** Options of {@link TensorInfo.hog}, which describe a histogram of oriented gradients (HOG). */
 export interface HogOptions {
-  /** The pixels that make one histogram. */
+  /** The size of a cell, in pixels. Each cell makes one histogram. */
   cellSize: HogSize;
-  /** The pixels that are normalized together: a multiple of the cell. */
+  /**
+   * The size of a block, in pixels: a multiple of `cellSize`. The cells of a block are normalised together.
+   */
   blockSize: HogSize;
-  /** From one block to the next: a multiple of the cell. */
+  /** The distance from one block to the next, in pixels: a multiple of `cellSize`. */
   blockStride: HogSize;
-  /** The orientations in a histogram. */
+  /** How many gradient directions each histogram tells apart. */
   bins: number;
 }
 
-/** An entry of `inputMetadata` or `outputMetadata` of an ONNX Runtime session. */
+/**
+ * The description of one input or output of a model: an entry of an ONNX Runtime session's `inputMetadata` or
+ * `outputMetadata`.
+ */
 export interface OnnxPortMetadata {
-  /** The name of the port. */
+  /** The name of the model's input or output. */
   readonly name?: string;
-  /** False for a sequence or a map, which is refused. */
+  /**
+   * Whether the input or output is a tensor. It is false for a sequence or a map, which `TensorInfo.fromOnnx`
+   * refuses.
+   */
   readonly isTensor?: boolean;
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   readonly type?: string;
-  /** The extents. A name, a negative number or 4294967295 is a dynamic one. */
+  /**
+   * The length of each axis. A name, a negative number or 4294967295 means that the length is dynamic (not
+   * fixed).
+   */
   readonly shape?: readonly (number | string)[];
 }
 
@@ -128,48 +162,71 @@ function deepFreeze(value: unknown): void {
 }
 
 /**
- * A layout without data: what `t.info` gives and `zeros` takes. It is immutable, and checked when it is made. While
- * an extent is dynamic, the fields that depend on it are `undefined`.
+ * Describes a tensor without holding its data: its dtype, its shape and how it lies in memory. `t.info`
+ * returns one, and `zeros` takes one.
+ *
+ * It is immutable, and is checked when it is made. A length of `null` in the shape is dynamic (not known
+ * yet), and the fields that depend on it are `undefined`.
  *
  * @example
  * const frame = new TensorInfo({ shape: [480, 640], pixelFormat: 'rgb888', padding: 'auto' });
  * zeros(frame);
  */
 export class TensorInfo<D extends DType = DType> {
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   readonly dtype: D;
-  /** The extents, outermost first, with the channels of a pixel last. `null` is a dynamic extent. */
+  /**
+   * The length of each axis, outermost first, with the channels of a pixel last. `null` is a dynamic length:
+   * one that is not known yet.
+   */
   readonly shape: readonly (number | null)[];
-  /** Bytes an element of `dtype`: a fraction for packed dtypes. */
+  /** The size of one element, in bytes. It is a fraction for packed dtypes, such as 0.5 for int4. */
   readonly itemSize: number;
-  /** Bytes from one position to the next on each axis. */
+  /**
+   * For each axis, how many bytes apart two neighbouring elements lie in memory. `undefined` while a length
+   * is dynamic.
+   */
   readonly byteStrides: readonly number[] | undefined;
-  /** The number of elements. */
+  /** The number of elements, or `undefined` while a length is dynamic. */
   declare readonly size: number | undefined;
-  /** The channels of a pixel, or else the extent of the axis labelled `C`, or else 1. */
+  /**
+   * The number of channels: that of a pixel, or else the length of the axis that `layout` labels `C`, or else 1.
+   */
   declare readonly channels: number | undefined;
-  /** The pixel format, if one was given. */
+  /** The pixel format, such as `'rgb888'`, if one was given. */
   declare readonly pixelFormat: PixelFormat | undefined;
-  /** The order in which the elements lie without gaps, or `'strided'` if there is none. */
+  /**
+   * The order of the axes in memory, or `'strided'` if the elements have gaps between them or follow no named
+   * order.
+   */
   declare readonly memoryFormat: MemoryFormat | 'strided';
-  /** The label of the axes, if one was given. */
+  /** The label with a letter for each axis, such as `'NCHW'`, if one was given. */
   declare readonly layout: string | undefined;
-  /** The unused pixels around each plane. */
+  /** The unused pixels in memory around each plane (the last two axes). */
   declare readonly padding: Readonly<Padding>;
-  /** Where the first element lies in the storage. */
+  /** How many bytes into the tensor's memory the first element lies. */
   declare readonly byteOffset: number | undefined;
-  /** The size of the whole storage. For strings it leaves out the text. */
+  /** The size of the tensor's whole memory in bytes, padding included. For strings it leaves out the text. */
   declare readonly storageBytes: number | undefined;
-  /** The elements that hold meaningful values: by default, all. */
+  /** The part of the tensor that holds meaningful values; by default all of it. */
   declare readonly validRegion: Readonly<ValidRegion> | undefined;
-  /** What the stored values stand for, if they are quantized. */
+  /**
+   * The scale and zero point, if the values are quantized: a stored value `q` stands for the real number
+   * `(q - zeroPoint) * scale`.
+   */
   declare readonly quantization: Quantization | undefined;
-  /** Whether `setShape` and `load` may go past the capacity. */
+  /** Whether `setShape` and `load` may grow the tensor beyond the memory that it started with. */
   declare readonly resizable: boolean;
-  /** Only of a structured array in a file: the names of its fields. The dtype is then uint8, with a record as the last axis. */
+  /**
+   * The field names of a structured array (a table with named columns) in a NumPy file; absent for anything
+   * else. The dtype is then uint8, and the last axis holds the bytes of one record.
+   */
   declare readonly fields?: readonly string[];
 
-  /** Works out the strides, the offset and the size, and refuses fields that contradict each other. */
+  /**
+   * Describes a tensor from a shape and a dtype or pixel format. It works out the strides, the offset and the
+   * size in memory, and throws if fields contradict each other.
+   */
   constructor(options: TensorInfoOptions<D>) {
     const layout =
       options instanceof Layout ? options : callAs<Layout>('TensorInfo', 'describe', undefined, options);
@@ -184,14 +241,18 @@ export class TensorInfo<D extends DType = DType> {
     deepFreeze(Object.assign(this, callAs<object>('TensorInfo', 'infoFields', layout), notes.get(layout)));
   }
 
-  /** The layout of the HOG features of an image: float32 `[block rows, block columns, cells a block * bins]`. */
+  /**
+   * Describes the tensor that would hold an image's HOG (histogram of oriented gradients) features: float32,
+   * of shape `[block rows, block columns, cells per block * bins]`. It does not compute them.
+   */
   static hog(options: HogOptions, image: { width: number; height: number }): TensorInfo<'float32'> {
     return infoFrom(callAs('TensorInfo.hog', 'hog', options, image));
   }
 
   /**
-   * The layout of a model's input or output, with `null` for each dynamic extent. The runtime reports an unknown rank as
-   * the shape `[]`, like a scalar, so `check` then takes any shape.
+   * Describes an input or output of an ONNX model, with `null` for each axis whose length is dynamic. ONNX
+   * Runtime reports the shape `[]` both for a single value and for an unknown number of axes, so `check` then
+   * accepts any shape.
    *
    * @example
    * TensorInfo.fromOnnx(session.inputMetadata[0]).check(input);
@@ -215,19 +276,26 @@ export class TensorInfo<D extends DType = DType> {
     return info;
   }
 
-  /** `'TensorInfo'`. It also keeps reactive frameworks from wrapping the object in a proxy. */
+  /** Always `'TensorInfo'`. It also keeps reactive frameworks from wrapping the object in a proxy. */
   get [Symbol.toStringTag](): string {
     return 'TensorInfo';
   }
 
-  /** The byte at which an element lies in the storage. The index may leave out the channel of a pixel. */
+  /**
+   * Returns how many bytes into the tensor's memory the element at `index` lies. The index may leave out the
+   * channel of a pixel.
+   */
   offsetOf(index: number | readonly number[]): number {
     return call('offsetOf', sendable(this), index);
   }
 
   /**
-   * A copy with some fields changed. Strides that were worked out are worked out again, and explicit ones are kept
-   * and checked again. A new shape resets the valid region.
+   * Returns a copy with some fields changed; `null` puts a field back to its default. Strides that you gave
+   * explicitly are kept and checked again, and others are worked out anew. A new shape resets `validRegion`.
+   *
+   * @example
+   * const info = new TensorInfo({ shape: [null, 3], dtype: 'float32' });
+   * info.with({ shape: [2, 3] }).storageBytes; // => 24
    */
   with<F extends PixelFormat>(changes: TensorInfoChanges & { pixelFormat: F }): TensorInfo<PixelDTypes[F]>;
   with<E extends DType = D>(changes: TensorInfoChanges<E>): TensorInfo<NoInfer<E>>;
@@ -237,24 +305,34 @@ export class TensorInfo<D extends DType = DType> {
     return info;
   }
 
-  /** A copy with the larger of the two paddings on each side. */
+  /**
+   * Returns a copy with at least this much padding, in pixels, on each side. A side that already has more
+   * keeps it.
+   */
   extendPadding(padding: Partial<Padding>): TensorInfo<D> {
     return infoFrom(call('extendPadding', sendable(this), padding));
   }
 
-  /** A copy padded by at least 4 pixels on each side and 36 on the right. A single axis has no top or bottom. */
+  /**
+   * Returns a copy with at least 36 pixels of padding on the right and 4 on the other sides. A shape with one
+   * axis has no top or bottom.
+   */
   autoPadding(): TensorInfo<D> {
     return infoFrom(callAs('autoPadding', 'extendPadding', sendable(this), 'auto'));
   }
 
-  /** A dense copy: without padding, and without explicit strides, offset or storage size. */
+  /**
+   * Returns a copy whose elements lie without gaps: it has no padding, and no explicit strides, offset or
+   * storage size.
+   */
   resetPadding(): TensorInfo<D> {
     return infoFrom(call('resetPadding', sendable(this)));
   }
 
   /**
-   * Throws, naming the difference, unless the tensor has this dtype and every known extent. Quantization is compared
-   * if this layout has any, and strides unless it is plain row-major.
+   * Throws an error that names the difference if `tensor` does not fit this description. It compares the
+   * dtype and every length that is not dynamic. It also compares the quantization if this description has
+   * one, and the strides unless it describes plain row-by-row order.
    */
   check(tensor: Tensor): void {
     const shape = portsOfAnyRank.has(this) && internals.isTensor(tensor) && tensor.shape;

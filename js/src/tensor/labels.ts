@@ -3,27 +3,31 @@ import { call } from '../runtime/call.js';
 import { tagOf } from '../runtime/typed-arrays.js';
 import type { Tensor } from '../runtime/handle.js';
 
-/** One class of a classifier's answer. */
+/** One class and its score, as `labelScores` returns them. */
 export interface LabelScore<Label = string> {
-  /** The entry of `labels`. */
+  /** The class's entry in `labels`. */
   label: Label;
-  /** Its position in `labels`. */
+  /** The class's position in `labels`. */
   index: number;
-  /** The tensor's value there. */
+  /** The class's value in `scores`. */
   score: number;
 }
 
 /**
- * Pairs scores with their labels, best first; `top` keeps only so many. The tensor has one score for each label,
- * and any other axes have extent 1. Ties go to the first, and NaN comes last.
+ * Pairs a classifier's scores with their labels, and returns them with the highest score first. `top` limits
+ * how many are returned; by default all are. `scores` has one value for each label, and any other axes must
+ * have length 1. Equal scores keep their order, and NaN comes last.
  *
  * @example
- * const [best] = labelScores(logits.softmax(), labels, { top: 1 });
+ * labelScores(tensor([0.25, 0.75]), ['cat', 'dog'], { top: 1 }); // => [{ label: 'dog', index: 1, score: 0.75 }]
  */
 export function labelScores<Label = string>(
   scores: Tensor,
   labels: readonly Label[],
-  options?: { top?: number | undefined },
+  options?: {
+    /** The most classes to return. By default all. */
+    top?: number | undefined;
+  },
 ): LabelScore<Label>[] {
   if (tagOf(labels) !== 'Array') {
     throw new TensorError('invalid-argument', `labelScores: labels must be an array, got ${tagOf(labels)}`);

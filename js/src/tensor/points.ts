@@ -7,5 +7,8 @@ export type Points = Tensor | readonly ArrayLike<number>[];
 /** Plain arrays of numbers, nested to any depth. */
 export type NestedNumbers = readonly (number | NestedNumbers)[];
 
-/** The dtype of points. Plain arrays count as float64, which holds every JavaScript number. */
+/**
+ * The dtype of a list of points: a tensor's own, or float64 for plain arrays, since it holds every JavaScript
+ * number.
+ */
 export type DTypeOfPoints<P> = P extends Tensor<infer D extends DType> ? D : 'float64';

@@ -1,31 +1,51 @@
 import type { Tensor } from '../runtime/handle.js';
 
-/** The order of the axes in memory. The channels-last formats put axis 1 of rank 4 or rank 5 innermost. */
+/**
+ * The order of a tensor's axes in memory. `'contiguous'` is row by row (the last axis changes fastest).
+ * `'channelsLast'`, for 4 axes, and `'channelsLast3d'`, for 5, store axis 1 innermost, so the channels of a
+ * pixel lie side by side.
+ */
 export type MemoryFormat = 'contiguous' | 'channelsLast' | 'channelsLast3d';
 
-/** Unused pixels around each plane of the last two axes. They start as zero, and no op writes to them. */
+/**
+ * Unused pixels in memory around each plane (the last two axes). They start as zero, and no operation writes
+ * to them.
+ */
 export interface Padding {
-  /** Rows before the first. */
+  /** The number of unused rows above the first row. */
   top: number;
-  /** Pixels after each row. */
+  /** The number of unused pixels after each row. */
   right: number;
-  /** Rows after the last. */
+  /** The number of unused rows below the last row. */
   bottom: number;
-  /** Pixels before each row. */
+  /** The number of unused pixels before each row. */
   left: number;
 }
 
-/** Says that a stored value `q` stands for `(q - zeroPoint) * scale`. */
+/**
+ * How a small dtype such as int8 encodes real numbers: a stored value `q` stands for the real number
+ * `(q - zeroPoint) * scale`.
+ */
 export interface QuantizationOptions {
-  /** Positive and finite, and rounded to float32: a number for the whole tensor, or an array along `axis`. */
+  /**
+   * The real difference between one stored integer and the next: one number for the whole tensor, or one for
+   * each position along `axis`. It must be positive and finite, and is rounded to float32.
+   */
   scale: number | ArrayLike<number> | Tensor;
-  /** An integer that the dtype holds, or an array of them along `axis`; 0 by default. */
+  /**
+   * The stored integer that stands for 0: one for the whole tensor, or one for each position along `axis`. It
+   * must fit the dtype. By default 0.
+   */
   zeroPoint?: number | ArrayLike<number | bigint>;
-  /** The axis along which arrays lie. */
+  /** The axis that an array of scales or zero points runs along. It is required with such an array. */
   axis?: number;
 }
 
-/** The quantization of a tensor: one pair of parameters, or one for each position on an axis. */
+/**
+ * How a quantized tensor encodes real numbers: a stored value `q` stands for the real number
+ * `(q - zeroPoint) * scale`. There is one scale and zero point for the whole tensor, or one for each position
+ * along `axis`.
+ */
 export type Quantization =
   | { readonly scale: number; readonly zeroPoint: number; readonly axis?: undefined }
   | { readonly scale: readonly number[]; readonly zeroPoint: readonly number[]; readonly axis: number };

@@ -4,11 +4,17 @@ import type { Tensor } from '../runtime/handle.js';
 
 /** Options of {@link linearSumAssignment}. */
 export interface AssignmentOptions {
-  /** Seeks the largest total, as for overlaps or similarities. By default it seeks the smallest. */
+  /**
+   * Finds the pairs with the largest total, which suits overlaps or similarities. By default false: it finds
+   * the smallest.
+   */
   maximize?: boolean | undefined;
 }
 
-/** Pairs of a row and a column. Disposing it disposes both tensors. */
+/**
+ * The pairs that `linearSumAssignment` found: `rows[i]` goes with `columns[i]`. Its `dispose()` frees both
+ * tensors.
+ */
 export interface Assignment extends Freeable {
   /** The row of each pair, in ascending order. */
   readonly rows: Tensor<'int32'>;
@@ -17,8 +23,10 @@ export interface Assignment extends Freeable {
 }
 
 /**
- * Pairs the rows of a matrix with its columns, each at most once, so that the total cost is least: SciPy's
- * `linear_sum_assignment`. There are as many pairs as the shorter side has entries. An infinite cost forbids a pair.
+ * Finds the best one-to-one matching between two lists, such as tracks and detections. `cost[i][j]` is the
+ * cost of pairing row `i` with column `j`, and the pairs that it returns have the smallest total. There are
+ * as many pairs as the shorter list has entries. An infinite cost forbids a pair. In SciPy it is
+ * `linear_sum_assignment`.
  *
  * @example
  * const { rows, columns } = linearSumAssignment(boxIou(tracks, detections), { maximize: true });

@@ -4,33 +4,52 @@ import type { Tensor } from '../runtime/handle.js';
 import type { ImageLayout } from './resize.js';
 import type { Border } from './warp.js';
 
-/** The sides of a rectangle of pixels: one number for a square, or both. */
+/** The size of a rectangle in pixels: a width and a height, or one number for a square. */
 export type WindowSize = number | { readonly width: number; readonly height: number };
 
 /** Options of {@link dilate} and {@link erode}. */
 export interface MorphologyOptions {
-  /** The rectangle around each pixel. A side of even length reaches one pixel further up or left. */
+  /**
+   * The size in pixels of the rectangle that is read around each pixel. A side of even length reaches one
+   * pixel further up or left.
+   */
   size: WindowSize;
-  /** By default `'HWC'`, or at rank 2 `[height, width]`. */
+  /**
+   * The order of the image's axes: batch (N), height (H), width (W) and channels (C). By default `'HWC'`, or
+   * `[height, width]` for a tensor with two axes.
+   */
   layout?: ImageLayout | undefined;
 }
 
 /** Options of {@link boxBlur}. */
 export interface BoxBlurOptions extends MorphologyOptions {
-  /** By default `'reflect'`. A constant border is zero. */
+  /**
+   * What is read outside the image. `'reflect'` (the default) mirrors the image, `'edge'` repeats the nearest
+   * pixel, and `'constant'` is zero.
+   */
   border?: Border | undefined;
 }
 
-/** Options of {@link gaussianBlur}. Give `sigma`, `size` or both: OpenCV's rules work out the other. */
+/**
+ * Options of {@link gaussianBlur}. Give `sigma`, `size` or both. A missing one is worked out from the other,
+ * by OpenCV's rules.
+ */
 export interface GaussianBlurOptions extends Omit<BoxBlurOptions, 'size'> {
-  /** The standard deviation, in pixels. */
+  /**
+   * The strength of the blur: the Gaussian's standard deviation, in pixels. By default it follows from
+   * `size`.
+   */
   sigma?: number | undefined;
-  /** The rectangle around each pixel, with odd sides. */
+  /**
+   * The size in pixels of the rectangle that is read around each pixel. Its sides must be odd. By default it
+   * follows from `sigma`.
+   */
   size?: WindowSize | undefined;
 }
 
 /**
- * Blurs each channel with a Gaussian, as `cv2.GaussianBlur` does. It keeps the shape and the dtype.
+ * Returns an image with a Gaussian blur applied to each channel, in the same shape and dtype. In OpenCV it is
+ * `GaussianBlur`.
  *
  * @example
  * gaussianBlur(image, { sigma: 3 });
@@ -39,22 +58,29 @@ export function gaussianBlur<D extends DType>(image: Tensor<D>, options: Gaussia
   return call('gaussianBlur', image, options);
 }
 
-/** Replaces each value by the mean of the rectangle around it, as `cv2.blur` does. It keeps the shape and the dtype. */
+/**
+ * Returns a blurred image, in which each value is the average of the rectangle around it. The shape and the
+ * dtype stay the same. In OpenCV it is `blur`.
+ */
 export function boxBlur<D extends DType>(image: Tensor<D>, options: BoxBlurOptions): Tensor<D> {
   return call('boxBlur', image, options);
 }
 
 /**
- * Replaces each value by the largest in the rectangle around it, which makes a mask's regions grow. It is `cv2.dilate`,
- * and on floats `max_pool2d` with a stride of 1. What lies outside the image does not count.
+ * Grows the regions of a mask: returns an image in which each value is the largest in the rectangle around
+ * it. Pixels outside the image do not count. It is OpenCV's `dilate`, and on floats PyTorch's `max_pool2d`
+ * with a stride of 1.
+ *
+ * @example
+ * dilate(tensor([[0, 0, 1, 0, 0]]), { size: 3 }).toArray(); // => [[0, 1, 1, 1, 0]]
  */
 export function dilate<D extends DType>(image: Tensor<D>, options: MorphologyOptions): Tensor<D> {
   return call('dilate', image, options);
 }
 
 /**
- * Replaces each value by the smallest in the rectangle around it, which makes a mask's regions shrink. It is
- * `cv2.erode`. What lies outside the image does not count.
+ * Shrinks the regions of a mask: returns an image in which each value is the smallest in the rectangle around
+ * it. Pixels outside the image do not count. In OpenCV it is `erode`.
  */
 export function erode<D extends DType>(image: Tensor<D>, options: MorphologyOptions): Tensor<D> {
   return call('erode', image, options);

@@ -6,26 +6,37 @@ import type { Transform } from './transform.js';
 
 /** Options of {@link instanceMasks}. */
 export interface InstanceMasksOptions {
-  /** What `preprocess` gave with the model's input. It must not have a warp. */
+  /** The `transform` that `preprocess` returned with the model's input. It must not have a warp. */
   transform: Transform;
-  /** Cuts a centred letterbox's padding off the prototypes in whole cells, as Ultralytics' `retina_masks=True` does. */
+  /**
+   * Gives the masks of Ultralytics' `retina_masks=True`, which first cuts a centred letterbox's padding off
+   * the prototype masks, in whole pixels of those. By default false.
+   */
   retinaMasks?: boolean | undefined;
 }
 
-/** The mask of one detection, as large as its box. */
+/**
+ * The mask of one detected object. It covers only the object's box, whose top left corner is at `x` and `y`.
+ */
 export interface InstanceMask {
-  /** `[height, width]`. It is empty if the box holds no pixel of the picture. */
+  /**
+   * True for each pixel of the object, with shape `[height, width]`. It is empty if the box holds no pixel of
+   * the image.
+   */
   readonly mask: Tensor<'bool'>;
-  /** The picture's column of its left edge. */
+  /** The left edge of the mask, in pixels of the source image. */
   readonly x: number;
-  /** The picture's row of its top edge. */
+  /** The top edge of the mask, in pixels of the source image. */
   readonly y: number;
 }
 
 /**
- * The masks of a YOLO segmentation model, at the picture's resolution. Each is computed only inside its box.
- * `coefficients` is `[n, k]`, `prototypes` `[k, height, width]` with or without a batch axis, and `boxes` `[n, 4]`, as
- * xyxy in the picture's pixels. Disposing the array disposes them all.
+ * Turns the outputs of a YOLO segmentation model into a mask for each detected object, at the source image's
+ * resolution. Each mask is computed only inside its box. Disposing the array disposes every mask.
+ *
+ * - `prototypes` are the model's `k` shared masks: `[k, height, width]`, with or without a batch axis.
+ * - `coefficients` are the weights with which each of the `n` objects mixes them: `[n, k]`.
+ * - `boxes` are `[n, 4]`, each `(x1, y1, x2, y2)` in pixels of the source image.
  *
  * @example
  * const masks = instanceMasks(coefficients, prototypes, transform.toSource(boxes), { transform });

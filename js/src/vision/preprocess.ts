@@ -8,77 +8,146 @@ import { callOnPixels, type PixelSource } from './source.js';
 import { type PixelRegion, type Placement, type Rotation, type Transform, transformOf } from './transform.js';
 import type { Border, Matrix } from './warp.js';
 
-/** One number for all channels, or one for each in the order of the result. */
+/** One number for all colour channels, or one for each channel, in the order that the result has them. */
 export type PerChannel = number | readonly number[] | Float32Array | Float64Array;
 
 /** Options of {@link preprocess}, in the order in which they apply. */
 export interface PreprocessOptions<D extends DType = DType> {
-  /** The colour that shows through a source with alpha, given as `fill` is. Without it, alpha is dropped. */
+  /**
+   * The colour that shows through transparent pixels, from 0 to 255: one number, or one for each channel of
+   * the result. By default alpha is ignored.
+   */
   background?: PerChannel | undefined;
   /**
-   * The part of the source to use. It may be fractional, as the `box` of Pillow's `resize`. It may reach outside the
-   * source if `fill` or `border` is given.
+   * The part of the source to use, in pixels; by default all of it. It may reach outside the source if you
+   * give `fill` or `border`. It may be fractional, like the `box` of Pillow's `resize`.
    */
   crop?: PixelRegion | undefined;
-  /** Degrees, clockwise. */
+  /** Rotates the image clockwise by this many degrees, after the crop. By default 0. */
   rotate?: Rotation | undefined;
-  /** Of the result. Without it the aspect ratio is kept, and without either side there is no resize. */
+  /**
+   * The width of the result, in pixels. If you give only `height`, the width follows from the aspect ratio.
+   * With no size at all, the image is not resized.
+   */
   width?: number | undefined;
-  /** Of the result, as `width`. */
+  /**
+   * The height of the result, in pixels. If you give only `width`, the height follows from the aspect ratio.
+   * With no size at all, the image is not resized.
+   */
   height?: number | undefined;
   /**
-   * How to meet another aspect ratio. `'stretch'` (the default) distorts, `'letterbox'` pads with `fill`, and `'cover'`
-   * cuts off the excess. With the other two the result is just the scaled picture: `'inside'` makes it fit, and
-   * `'closest'` meets the side that needs less scaling.
+   * What to do when `width` and `height` have another aspect ratio than the image.
+   *
+   * - `'stretch'` (the default) distorts the image to that size.
+   * - `'letterbox'` scales it to fit inside, and pads the rest with `fill`.
+   * - `'cover'` scales it to fill that size, and cuts off the excess.
+   * - `'inside'` scales it to fit inside, without padding, so the result may be smaller.
+   * - `'closest'` scales it to match the side that needs less scaling, and neither pads nor cuts.
    */
   fit?: 'stretch' | 'letterbox' | 'cover' | 'inside' | 'closest' | undefined;
-  /** In place of `fit`: torchvision's `Resize(shortSide)`, then its `CenterCrop` to `width` and `height`. */
+  /**
+   * Resizes the image so that its shorter side has this many pixels, then crops its centre to `width` and
+   * `height`, if they are given. Use it instead of `fit`. In torchvision it is `Resize(shortSide)`, then
+   * `CenterCrop`.
+   */
   shortSide?: number | undefined;
-  /** As `shortSide`, for the longer side: Segment Anything's rule. With `shortSide` it is a cap, as in DETR. */
+  /**
+   * Resizes the image so that its longer side has this many pixels, as Segment Anything does. Use it instead
+   * of `fit`. Together with `shortSide`, it is only an upper limit for the longer side, as in DETR.
+   */
   longSide?: number | undefined;
-  /** Makes the sides multiples of this. A letterbox pads only up to the next; any other resize goes to the nearest. */
+  /**
+   * Makes the result's width and height multiples of this many pixels. With `fit: 'letterbox'`, the image is
+   * padded only up to the next multiple. Any other resize goes to the nearest one.
+   */
   multipleOf?: number | undefined;
-  /** Then cuts or pads to this size, as the function {@link cropOrPad} does. It is the centre crop of transformers. */
+  /**
+   * After resizing, cuts or pads the image to this size in pixels, as the function {@link cropOrPad} does. It
+   * is the centre crop of Hugging Face's transformers.
+   */
   cropOrPad?: { readonly width: number; readonly height: number } | undefined;
-  /** Where the picture lies when it is padded or cut. By default `'center'`. */
+  /**
+   * Where the image is placed when it is padded or cut. By default `'center'`; `'topLeft'` pads and cuts only
+   * at the right and the bottom.
+   */
   align?: 'center' | 'topLeft' | undefined;
-  /** In place of all that places the picture: a matrix, as for {@link warp}. It needs `width` and `height`. */
+  /**
+   * A `[2, 3]` or `[3, 3]` matrix that maps points of the source to the result, as for {@link warp}. It
+   * replaces the options that crop, rotate and resize, and needs `width` and `height`.
+   */
   warp?: Matrix | undefined;
-  /** What a warp or a crop finds outside the source. By default `'constant'`, which is `fill`. */
+  /**
+   * What `warp` or `crop` reads outside the source. `'constant'` (the default) is the colour `fill`, `'edge'`
+   * repeats the nearest pixel, and `'reflect'` mirrors the image.
+   */
   border?: Border | undefined;
-  /** By default `'bilinear'`. A warp takes `'nearest'`, `'bilinear'` or `'bicubic'`. */
+  /**
+   * How pixels are interpolated when resizing; by default `'bilinear'`. Use the filter that the model was
+   * trained with. A `warp` takes only `'nearest'`, `'bilinear'` or `'bicubic'`.
+   */
   filter?: Filter | undefined;
-  /** The padding, in pixel units. By default 0. */
+  /**
+   * The colour of the padding, as pixel values (0 to 255) before `scale`, `mean` and `std` apply: one number,
+   * or one for each channel of the result. By default 0.
+   */
   fill?: PerChannel | undefined;
-  /** By default `'rgb'`. Grey is 0.299 R + 0.587 G + 0.114 B. */
+  /**
+   * The colour channels of the result, and their order. By default `'rgb'`. `'gray'` is one channel: 0.299 R +
+   * 0.587 G + 0.114 B.
+   */
   channels?: 'rgb' | 'bgr' | 'gray' | undefined;
-  /** A value is `(pixel * scale - mean) / std`. It is 1 by default, but must be given with `mean` or `std`. */
+  /**
+   * The factor for each pixel value, in `(pixel * scale - mean) / std`: `1 / 255` maps bytes to the range
+   * from 0 to 1. By default 1, but you must give it if you give `mean` or `std`.
+   */
   scale?: number | undefined;
-  /** By default 0. */
+  /**
+   * The mean to subtract, in `(pixel * scale - mean) / std`: one number, or one for each channel of the
+   * result. It needs `scale`. By default 0.
+   */
   mean?: PerChannel | undefined;
-  /** By default 1. */
+  /**
+   * The standard deviation to divide by, in `(pixel * scale - mean) / std`: one number, or one for each
+   * channel of the result. It needs `scale`. By default 1.
+   */
   std?: PerChannel | undefined;
-  /** By default `'NCHW'`. */
+  /**
+   * The order of the result's axes. `'NCHW'` (the default) is `[1, channels, height, width]`, and `'NHWC'` is
+   * `[1, height, width, channels]`.
+   */
   layout?: 'NCHW' | 'NHWC' | undefined;
-  /** By default that of `out`, or float32. An integer dtype rounds halves to even, and saturates. */
+  /**
+   * The type of the result's elements; by default that of `out`, or else float32. An integer dtype rounds to
+   * the nearest, with halves to even, and clamps to its range.
+   */
   dtype?: D | undefined;
-  /** Quantizes the values into an integer dtype. By default that of `out`. */
+  /**
+   * Quantizes the result into an integer `dtype`: each value becomes `round(value / scale) + zeroPoint`, with
+   * the scale and zero point given here. By default the quantization of `out`, if it has one.
+   */
   quantization?: QuantizationOptions | undefined;
-  /** Where to write: any view of the result's shape, with or without the batch axis, such as `batch.index(i)`. */
+  /**
+   * A tensor to write the result into, instead of a new one. It can be any view of the result's shape, with
+   * or without the batch axis, such as `batch.index(i)`.
+   */
   out?: Tensor<D> | undefined;
 }
 
-/** What {@link preprocess} returns. Disposing it disposes the tensor, unless that is the caller's `out`. */
+/**
+ * What {@link preprocess} returns. Its `dispose()` frees the tensor that `preprocess` made. If you passed
+ * `out`, that tensor is yours and is left alone.
+ */
 export interface Preprocessed<D extends DType = 'float32'> extends Freeable {
-  /** The model's input, with a batch axis of 1; or `out` itself. */
+  /** The model's input, with a first (batch) axis of length 1. If you passed `out`, it is that tensor. */
   readonly tensor: Tensor<D>;
-  /** Maps points and boxes between the source and the tensor. */
+  /** Maps points and boxes between the source image and the model's input. */
   readonly transform: Transform;
 }
 
 /**
- * Turns an image into a model's input in one pass: crop, rotate, resize, pad or crop again, normalise,
- * and cast. A `warp` can take the place of the first four.
+ * Turns an image into a model's input tensor. In one pass it crops, rotates, resizes, pads or crops again,
+ * normalises the values and converts the dtype. A `warp` can replace the first four steps. By default the
+ * tensor is float32 RGB, of shape `[1, 3, height, width]`.
  *
  * @example
  * const { tensor, transform } = preprocess(imageData, presets.yolo);

@@ -4,7 +4,10 @@ import { isRecord, ProcessorConfig, refuse } from './processor-config.js';
 import { knownProcessors } from './processors.js';
 import type { Filter } from './resize.js';
 
-/** Options of `preprocess` that say how a model's input is made, and leave its dtype and its memory open. */
+/**
+ * Options of `preprocess` that say how a model's input is made. They leave `dtype`, `quantization` and `out`
+ * to you.
+ */
 export type Preset = Readonly<Omit<PreprocessOptions, 'dtype' | 'quantization' | 'out'>>;
 
 function filterOf(config: ProcessorConfig): Filter {
@@ -31,9 +34,10 @@ function normalisationOf(config: ProcessorConfig, pads: boolean): Preset {
 }
 
 /**
- * The options of `preprocess` that give what a Hugging Face image processor gives with its Pillow backend. It takes
- * the parsed `preprocessor_config.json`. A processor or a setting that it cannot reproduce is refused by name. The
- * result is plain, frozen data, to pass or to spread.
+ * Turns a Hugging Face model's parsed `preprocessor_config.json` into options for `preprocess`. They
+ * reproduce the model's image processor with its Pillow backend. A processor or setting that cannot be
+ * reproduced throws an error that names it. The result is a plain, frozen object: pass it as it is, or spread
+ * it to change an option.
  *
  * @example
  * const preset = presetFromConfig(await (await fetch(`${model}/preprocessor_config.json`)).json());

@@ -1,49 +1,64 @@
 import type { Filter } from './resize.js';
 
-/** The options of `preprocess` for torchvision's resize, centre crop and normalisation. */
+/**
+ * Options of `preprocess` for an image classifier: resize, crop the centre and normalise, as torchvision
+ * does.
+ */
 export interface ClassifierPreset {
-  /** What the shorter side is resized to. */
+  /** The length that the image's shorter side is resized to, in pixels. */
   readonly shortSide: number;
-  /** Of the centre crop. */
+  /** The width of the centre crop, in pixels. */
   readonly width: number;
-  /** Of the centre crop. */
+  /** The height of the centre crop, in pixels. */
   readonly height: number;
-  /** One of Pillow's. */
+  /** How pixels are interpolated when resizing: one of the `pillow-` filters. */
   readonly filter: Filter;
-  /** 1 / 255. */
+  /** The factor for each pixel value: 1 / 255, which maps bytes to the range from 0 to 1. */
   readonly scale: number;
-  /** Of red, green and blue, after scaling. */
+  /** The mean of red, green and blue, which is subtracted after scaling. */
   readonly mean: readonly number[];
-  /** Likewise. */
+  /** The standard deviation of red, green and blue, after scaling. Each value is divided by it. */
   readonly std: readonly number[];
 }
 
-/** The options of `preprocess` for a detector's letterbox. */
+/** Options of `preprocess` for an object detector: scale the image to fit, and pad the rest (a letterbox). */
 export interface LetterboxPreset {
-  /** Of the result. */
+  /** The width of the result, in pixels. */
   readonly width: number;
-  /** Of the result. */
+  /** The height of the result, in pixels. */
   readonly height: number;
-  /** The picture keeps its aspect ratio. */
+  /** Scales the image to fit inside the result, keeping its aspect ratio, and pads the rest. */
   readonly fit: 'letterbox';
-  /** The padding, in pixel units. */
+  /** The grey level of the padding, from 0 to 255. */
   readonly fill: number;
-  /** 1 / 255. */
+  /** The factor for each pixel value: 1 / 255, which maps bytes to the range from 0 to 1. */
   readonly scale: number;
 }
 
 /**
- * The preprocessing that well-known models were trained with, to pass to `preprocess` or to spread.
+ * Ready-made options of `preprocess` that match how well-known models were trained. Pass one as it is, or
+ * spread it to change an option.
  *
  * @example
  * preprocess(frame, { ...presets.yolo, width: 320, height: 320 });
  */
 export const presets: {
-  /** torchvision's `Resize(256)`, `CenterCrop(224)`, `ToTensor` and `Normalize` with ImageNet's statistics. */
+  /**
+   * For ImageNet classifiers: resizes the shorter side to 256 pixels, crops the centre 224 by 224, and
+   * normalises with ImageNet's mean and standard deviation. In torchvision it is `Resize(256)`,
+   * `CenterCrop(224)`, `ToTensor` and `Normalize`.
+   */
   readonly imagenet: ClassifierPreset;
-  /** OpenAI CLIP's transform: bicubic `Resize(224)`, `CenterCrop(224)`, `ToTensor` and `Normalize`. */
+  /**
+   * For OpenAI's CLIP: resizes the shorter side to 224 pixels (bicubic), crops the centre 224 by 224, and
+   * normalises with CLIP's mean and standard deviation. In torchvision it is `Resize(224)`,
+   * `CenterCrop(224)`, `ToTensor` and `Normalize`.
+   */
   readonly clip: ClassifierPreset;
-  /** A bilinear letterbox of 640 by 640, filled with 114, from 0 to 1. */
+  /**
+   * For YOLO detectors: scales the image to fit 640 by 640 pixels (bilinear), pads the rest with grey 114,
+   * and maps the values to the range from 0 to 1.
+   */
   readonly yolo: LetterboxPreset;
 } = Object.freeze({
   imagenet: Object.freeze({

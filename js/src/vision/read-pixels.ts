@@ -102,8 +102,9 @@ function requireReadableCanvas(): void {
 }
 
 /**
- * The RGBA pixels of a picture at its natural size and upright, in a page or a worker. Of a video it reads the current
- * frame, as it is shown. Colour profiles are ignored, as Pillow ignores them. The source stays open.
+ * Reads the RGBA pixels of an image file, element, bitmap or video frame, in a page or a worker. The image
+ * comes upright and at its natural size. From a video it reads the current frame, as it is shown. Colour
+ * profiles are ignored, as in Python's Pillow. It does not close the source.
  *
  * @example
  * const { tensor } = preprocess(await readPixels(file), presets.imagenet);

@@ -6,29 +6,39 @@ import type { ImageLayout } from './resize.js';
 
 /** Options of {@link rot90}. */
 export interface Rot90Options {
-  /** By default `'HWC'`, or at rank 2 `[height, width]`. */
+  /**
+   * The order of the image's axes: batch (N), height (H), width (W) and channels (C). By default `'HWC'`, or
+   * `[height, width]` for a tensor with two axes.
+   */
   layout?: ImageLayout | undefined;
 }
 
 /** Options of {@link cropOrPad}. */
 export interface CropOrPadOptions extends Rot90Options {
-  /** Of the result, in pixels. */
+  /** The width of the result, in pixels. */
   width: number;
-  /** Of the result, in pixels. */
+  /** The height of the result, in pixels. */
   height: number;
-  /** The padding: one value, or a number for each channel. By default 0. */
+  /** The value of the added pixels: one value, or one for each channel. By default 0. */
   fill?: Scalar | PerChannel | undefined;
 }
 
 /**
- * A copy of an image with each side cut or padded around the centre. An odd pixel is cut or added at the right or
- * the bottom. It keeps the dtype.
+ * Returns a copy of an image, cut or padded around its centre to `width` by `height` pixels, in the same
+ * dtype. Nothing is scaled. If the difference is odd, the extra pixel is cut or added at the right or the
+ * bottom.
  */
 export function cropOrPad<D extends DType>(image: Tensor<D>, options: CropOrPadOptions): Tensor<D> {
   return call('cropOrPad', image, options);
 }
 
-/** A view of an image after so many quarter turns counter-clockwise, by default one, as in NumPy. */
+/**
+ * Returns a view (no copy) of an image rotated counter-clockwise by `turns` quarter turns, by default one. In
+ * NumPy it is `rot90`.
+ *
+ * @example
+ * rot90(tensor([[1, 2], [3, 4]])).toArray(); // => [[2, 4], [1, 3]]
+ */
 export function rot90<D extends DType>(image: Tensor<D>, turns?: number, options?: Rot90Options): Tensor<D> {
   return call('rot90', image, turns, options);
 }

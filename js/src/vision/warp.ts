@@ -6,18 +6,22 @@ import type { PerChannel } from './preprocess.js';
 import type { ImageLayout } from './resize.js';
 
 /**
- * An affine matrix of shape `[2, 3]`, or a perspective one of `[3, 3]`, as a tensor or as arrays. As in OpenCV, it
- * takes a point `(x, y)` of the source to the result, and a pixel's centre is at whole coordinates.
+ * A matrix that maps each point `(x, y)` of the source to the result, as a tensor or nested arrays. Its shape
+ * is `[2, 3]` for an affine transform (shift, rotate, scale, shear), or `[3, 3]` for one with perspective. As
+ * in OpenCV, a pixel's centre is at whole coordinates.
  */
 export type Matrix = Tensor | readonly ArrayLike<number>[];
 
 /**
- * What lies outside a picture: `'constant'` is one value, `'edge'` repeats the nearest pixel, and `'reflect'` mirrors
- * the picture without repeating its edge.
+ * What is read outside an image: `'constant'` is one fixed value, `'edge'` repeats the nearest pixel, and
+ * `'reflect'` mirrors the image without repeating its outermost pixels.
  */
 export type Border = 'constant' | 'edge' | 'reflect';
 
-/** How a value is read between pixels. Bicubic is OpenCV's and PyTorch's. */
+/**
+ * How a value between pixels is interpolated: from the nearest pixel, from 2 by 2 pixels (`'bilinear'`) or
+ * from 4 by 4 (`'bicubic'`, as in OpenCV and PyTorch).
+ */
 export type WarpFilter = 'nearest' | 'bilinear' | 'bicubic';
 
 /** Options of {@link warp}. */
@@ -26,19 +30,28 @@ export interface WarpOptions {
   width: number;
   /** The height of the result, in pixels. */
   height: number;
-  /** By default `'bilinear'`. */
+  /** How a value between pixels is interpolated. By default `'bilinear'`. */
   filter?: WarpFilter | undefined;
-  /** By default `'constant'`. */
+  /**
+   * What is read outside the image. `'constant'` (the default) is the value `fill`, `'edge'` repeats the
+   * nearest pixel, and `'reflect'` mirrors the image.
+   */
   border?: Border | undefined;
-  /** The value of a constant border, or a number for each channel. By default 0. */
+  /**
+   * The value outside the image when `border` is `'constant'`: one value, or one for each channel. By default 0.
+   */
   fill?: Scalar | PerChannel | undefined;
-  /** By default `'HWC'`, or at rank 2 `[height, width]`. */
+  /**
+   * The order of the image's axes: batch (N), height (H), width (W) and channels (C). By default `'HWC'`, or
+   * `[height, width]` for a tensor with two axes.
+   */
   layout?: ImageLayout | undefined;
 }
 
 /**
- * Moves an image's pixels by an affine or perspective matrix, as `cv2.warpAffine` and `cv2.warpPerspective` do. It
- * keeps the dtype. To make a model's input in the same pass, give `preprocess` the matrix as `warp`.
+ * Returns an image shifted, rotated, scaled or put in perspective by a matrix, in the same dtype. To make a
+ * model's input in the same pass, give the matrix to `preprocess` as its `warp` option instead. In OpenCV it
+ * is `warpAffine` and `warpPerspective`.
  *
  * @example
  * warp(image, rotationMatrix({ x: 320, y: 240, degrees: 30 }), { width: 640, height: 480 });
@@ -49,18 +62,26 @@ export function warp<D extends DType>(image: Tensor<D>, matrix: Matrix, options:
 
 /** Options of {@link gridSample}. */
 export interface GridSampleOptions {
-  /** By default `'bilinear'`. */
+  /** How a value between pixels is interpolated. By default `'bilinear'`. */
   filter?: WarpFilter | undefined;
-  /** PyTorch's `'zeros'` is `'constant'`, the default. Its `'border'` is `'edge'`, and its `'reflection'` `'reflect'`. */
+  /**
+   * What is read outside the image. `'constant'` (the default) is zero, `'edge'` repeats the nearest pixel,
+   * and `'reflect'` mirrors the image. PyTorch calls them `'zeros'`, `'border'` and `'reflection'`.
+   */
   border?: Border | undefined;
-  /** Whether -1 and 1 are the centres of the outermost pixels. By default they are their outer edges. */
+  /**
+   * Whether the grid's -1 and 1 are the centres of the outermost pixels. By default false: they are the
+   * image's outer edges.
+   */
   alignCorners?: boolean | undefined;
 }
 
 /**
- * Reads an image of shape `[batch, channels, height, width]` at the points of a grid, as PyTorch's `grid_sample` does.
- * The grid has shape `[batch, rows, columns, 2]`, with x and y from -1 to 1 across the image. The result has shape
- * `[batch, channels, rows, columns]` and the image's dtype.
+ * Builds a new image by reading `image` at the position that `grid` gives for each new pixel.
+ *
+ * `image` has shape `[batch, channels, height, width]`. `grid` has shape `[batch, rows, columns, 2]`, and
+ * holds x and y, which run from -1 to 1 across the image. The result has shape
+ * `[batch, channels, rows, columns]` and the image's dtype. In PyTorch it is `grid_sample`.
  */
 export function gridSample<D extends DType>(
   image: Tensor<D>,
@@ -71,14 +92,15 @@ export function gridSample<D extends DType>(
 }
 
 /**
- * What a transform may do. A `'similarity'` shifts, turns and scales, an `'affine'` one also stretches and shears, and
- * a `'perspective'` one also tilts.
+ * What the matrix from `estimateTransform` may do. `'similarity'` shifts, rotates and scales, `'affine'` also
+ * stretches and shears, and `'perspective'` also tilts.
  */
 export type TransformKind = 'similarity' | 'affine' | 'perspective';
 
 /**
- * The `[3, 3]` matrix that best takes each point of `from` to its partner in `to`, as scikit-image's
- * `estimate_transform` finds it. The three kinds need at least 2, 3 and 4 points, and fit that many exactly.
+ * Returns the `[3, 3]` matrix that best maps each point of `from` to the matching point of `to`.
+ * `'similarity'` needs at least 2 points, `'affine'` 3 and `'perspective'` 4; with just that many, the fit is
+ * exact. In scikit-image it is `estimate_transform`.
  *
  * @example
  * const matrix = estimateTransform(corners, [[0, 0], [200, 0], [200, 48], [0, 48]], 'perspective');
@@ -89,22 +111,31 @@ export function estimateTransform(from: Points, to: Points, kind: TransformKind)
 
 /** Options of {@link rotationMatrix}. */
 export interface RotationOptions {
-  /** The x of the point that stays where it is. */
+  /** The x coordinate of the point to rotate around, in pixels. */
   x: number;
-  /** The y of that point. */
+  /** The y coordinate of the point to rotate around, in pixels. */
   y: number;
-  /** The angle, counter-clockwise on the screen. */
+  /** The angle in degrees, counter-clockwise on the screen. */
   degrees: number;
-  /** How much the picture grows. By default 1. */
+  /** The factor by which the image is enlarged. By default 1. */
   scale?: number | undefined;
 }
 
-/** The `[3, 3]` matrix that turns and scales around a point, as `cv2.getRotationMatrix2D` gives it. */
+/**
+ * Returns the `[3, 3]` matrix that rotates and scales around a point, to pass to `warp`. In OpenCV it is
+ * `getRotationMatrix2D`.
+ */
 export function rotationMatrix(options: RotationOptions): Tensor<'float64'> {
   return call('rotationMatrix', options);
 }
 
-/** Applies a matrix to points, which lie along a last axis of `(x, y)`, as `cv2.perspectiveTransform` does. */
+/**
+ * Returns points mapped by a `[2, 3]` or `[3, 3]` matrix. The last axis of `points` holds `(x, y)`. In OpenCV
+ * it is `perspectiveTransform`.
+ *
+ * @example
+ * transformPoints([[1, 2]], [[1, 0, 10], [0, 1, 20]]).toArray(); // => [[11, 22]]
+ */
 export function transformPoints<P extends Tensor | NestedNumbers>(
   points: P,
   matrix: Matrix,

@@ -6,15 +6,18 @@ import { refuseSurplus } from '../../runtime/surplus.js';
 import type { Quantization } from '../storage-options.js';
 import { nestedValues } from './read.js';
 
-/** What `JSON.stringify` writes of a tensor. */
+/** What `JSON.stringify` writes for a tensor. */
 export interface TensorJson<D extends DType = DType> {
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   dtype: D;
-  /** The extents, outermost first. */
+  /** The length of each axis, outermost first. */
   shape: readonly number[];
-  /** As `toArray()` gives them. What JSON cannot hold is a string: NaN, the infinities, and integers past 2^53. */
+  /**
+   * The values as nested arrays. Those that JSON cannot hold are written as strings: NaN, the infinities, and
+   * integers beyond 2^53.
+   */
   values: Nested<number | boolean | string>;
-  /** What the values stand for, if they are quantized. */
+  /** The scale and zero point, if the tensor is quantized. */
   quantization?: Quantization;
 }
 
@@ -37,8 +40,9 @@ function* rows(this: Tensor): IterableIterator<Tensor> {
 /** What JavaScript itself calls: in arithmetic, in `for…of` and in `JSON.stringify`. */
 export class ConversionMethods<D extends DType> {
   /**
-   * A tensor of one element stands for its number, as in `t.max() > 0.5` or `Number(mask.sum())`; any other is an error.
-   * An integer past 2^53 stays a bigint. `+` with a second operand, and a template, take the tensor's text.
+   * Lets a tensor with one element act as a number, as in `t.max() > 0.5` or `Number(mask.sum())`. Any other
+   * tensor throws there. An integer beyond 2^53 stays a bigint. Note that `t + 1` and template strings use
+   * the tensor's text instead.
    */
   [Symbol.toPrimitive](this: Tensor, hint: string): string | number | bigint {
     if (hint !== 'number') return this.toString();
@@ -57,8 +61,9 @@ export class ConversionMethods<D extends DType> {
   }
 
   /**
-   * Gives a view for each position on axis 0, as in `const [u, v] = t`. Each is a handle of its own. A tensor that has no
-   * such views, because it has rank 0, is packed or is disposed, is not iterable.
+   * Iterates over axis 0, as in `const [u, v] = t` or `for (const row of t)`. Each item is a view (no copy)
+   * that can be disposed on its own. A tensor is not iterable if it has no axes, has a packed dtype such as
+   * int4, or is disposed.
    */
   get [Symbol.iterator](): () => IterableIterator<Tensor<D>> {
     // An error would break whatever walks down all iterables, as Jest's toEqual does.
@@ -67,8 +72,9 @@ export class ConversionMethods<D extends DType> {
   }
 
   /**
-   * The dtype, the shape and the values. A tensor whose values `toArray` refuses, such as a disposed or a huge one, gives its text
-   * instead, so that an object which holds it can still be written.
+   * Returns the dtype, the shape and the values for `JSON.stringify`. If `toArray` would throw, as for a
+   * disposed or huge tensor, it returns the tensor's text instead, so an object that holds the tensor can
+   * still be written.
    */
   toJSON(this: Tensor, key?: string): TensorJson<D> | string {
     // JSON.stringify passes the key under which it found the tensor.

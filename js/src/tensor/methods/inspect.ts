@@ -25,19 +25,22 @@ function hasDType(op: string, family: object, dtype: DType): boolean {
 
 /** What a tensor is: its dtype, shape and strides. */
 export class InspectMethods<D extends DType> {
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   get dtype(): D {
     return dtypeRow(internals.layout(self(this), 'dtype')[0]).name as D;
   }
 
-  /** The extents, outermost first, whatever the order in memory. */
+  /**
+   * The length of each axis, outermost first: `[2, 3]` is two rows of three. It does not depend on the order
+   * in memory.
+   */
   get shape(): readonly number[] {
     return (internals.memo(self(this), 'shape').shape ??= Object.freeze(
       shapeOf(internals.layout(self(this), 'shape')),
     ));
   }
 
-  /** The number of axes. */
+  /** The number of axes, also called the rank: 0 for a single value, 1 for a list, 2 for a matrix. */
   get ndim(): number {
     return internals.layout(self(this), 'ndim')[1];
   }
@@ -47,50 +50,64 @@ export class InspectMethods<D extends DType> {
     return sizeOf(internals.layout(self(this), 'size'));
   }
 
-  /** Bytes an element: a fraction for packed dtypes. */
+  /** The size of one element, in bytes. It is a fraction for packed dtypes, such as 0.5 for int4. */
   get itemSize(): number {
     return itemSizeOf(internals.layout(self(this), 'itemSize'));
   }
 
-  /** The bytes that the elements would take without gaps. */
+  /** The size of all elements together, in bytes, not counting any gaps or padding between them. */
   get byteSize(): number {
     const slots = internals.layout(self(this), 'byteSize');
     return Math.ceil(itemSizeOf(slots) * sizeOf(slots));
   }
 
-  /** Elements from one position to the next on each axis. */
+  /**
+   * For each axis, how many elements apart two neighbours lie in memory. A new tensor of shape `[2, 3]` has
+   * `[3, 1]`.
+   */
   get strides(): readonly number[] {
     return stridesOf(internals.layout(self(this), 'strides'));
   }
 
-  /** Bytes from one position to the next on each axis. */
+  /** For each axis, how many bytes apart two neighbouring elements lie in memory. */
   get byteStrides(): readonly number[] {
     const slots = internals.layout(self(this), 'byteStrides');
     return stridesOf(slots).map((stride) => stride * itemSizeOf(slots));
   }
 
-  /** The order in which the elements lie without gaps, or `'strided'` if there is none. */
+  /**
+   * The order of the axes in memory, or `'strided'` if the elements have gaps between them or follow no named
+   * order.
+   */
   get memoryFormat(): MemoryFormat | 'strided' {
     return call('memoryFormat', layoutOf(this, 'memoryFormat'));
   }
 
-  /** What the stored values stand for, if they are quantized. */
+  /**
+   * The scale and zero point, if the tensor is quantized: a stored value `q` stands for the real number
+   * `(q - zeroPoint) * scale`.
+   */
   get quantization(): Quantization | undefined {
     return call('quantization', layoutOf(this, 'quantization'));
   }
 
-  /** The whole layout, without the data. */
+  /** A description of the tensor without its data: its dtype, its shape and how it lies in memory. */
   get info(): TensorInfo<D> {
     const { byteLength } = internals.cell(self(this), 'info');
     return infoFrom(callAs('info', 'infoOf', layoutOf(this, 'info'), byteLength));
   }
 
-  /** Whether the elements lie without gaps in `format`, by default row-major. */
+  /**
+   * Returns whether the elements lie in memory without gaps, in the order `format`: by default row by row.
+   */
   isContiguous(format?: MemoryFormat): boolean {
     return call('isContiguous', layoutOf(this, 'isContiguous'), format);
   }
 
-  /** The shape, the dtype and the values, with the middle of a large tensor left out. Node's console shows the same. */
+  /**
+   * Returns the shape, the dtype and the values as text, with the middle of a large tensor left out. Node's
+   * `console.log` shows this text too.
+   */
   toString(): string {
     // A disposed tensor has a text too; what is no tensor at all is refused.
     if (!internals.isTensor(this)) internals.cell(self(this), 'toString');
@@ -102,12 +119,15 @@ export class InspectMethods<D extends DType> {
     return this.toString();
   }
 
-  /** Whether the tensor has this dtype. It narrows the TypeScript type. */
+  /** Returns whether the tensor has this dtype, and narrows its TypeScript type if so. */
   is<E extends DType>(dtype: E): this is Tensor<E> {
     return hasDType('is', this, dtype);
   }
 
-  /** This same handle, typed as `dtype`. It throws if the tensor has another; `astype` converts. */
+  /**
+   * Checks that the tensor has this dtype, and returns the same tensor with that TypeScript type. It throws
+   * on any other dtype. To convert the values, use `astype`.
+   */
   as<E extends DType>(dtype: E): Tensor<E> {
     if (hasDType('as', this, dtype)) return self(this);
     throw new TensorError('dtype', `as: the tensor is ${this.dtype}, not ${dtype}; convert it with astype()`);

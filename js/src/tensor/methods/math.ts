@@ -7,132 +7,155 @@ import { binary, type CommonOf, type Operand, type OutOptions, unary } from './e
  * docs/accuracy.md states its error.
  */
 export class MathMethods<D extends DType> {
-  /** The square root, correctly rounded. */
+  /** Returns the square root of each element, correctly rounded. Integers and bool give float32. */
   sqrt(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('sqrt', this, options);
   }
 
-  /** `1 / sqrt(this)`. */
+  /** Returns `1 / sqrt(this)` for each element. Integers and bool give float32. */
   rsqrt(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('rsqrt', this, options);
   }
 
-  /** `e ** this`. */
+  /** Returns `e ** this` for each element. Integers and bool give float32. */
   exp(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('exp', this, options);
   }
 
-  /** `exp(this) - 1`, which keeps its digits near zero. */
+  /**
+   * Returns `exp(this) - 1` for each element, and stays accurate near zero. Integers and bool give float32.
+   */
   expm1(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('expm1', this, options);
   }
 
-  /** The natural logarithm. */
+  /** Returns the natural logarithm of each element. Integers and bool give float32. */
   log(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('log', this, options);
   }
 
-  /** `log(1 + this)`, which keeps its digits near zero. */
+  /**
+   * Returns `log(1 + this)` for each element, and stays accurate near zero. Integers and bool give float32.
+   */
   log1p(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('log1p', this, options);
   }
 
-  /** The logarithm to base 2. */
+  /** Returns the base-2 logarithm of each element. Integers and bool give float32. */
   log2(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('log2', this, options);
   }
 
-  /** The logarithm to base 10. */
+  /** Returns the base-10 logarithm of each element. Integers and bool give float32. */
   log10(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('log10', this, options);
   }
 
-  /** `log(exp(this) + exp(x))`, without overflow. */
+  /**
+   * Returns `log(exp(this) + exp(x))` for each element, without overflowing on the way. Integers and bool
+   * give float32. Shapes broadcast: an axis that is missing or has length 1 is repeated to match.
+   */
   logAddExp<X extends Operand>(x: X, options?: OutOptions): Tensor<FloatOf<CommonOf<D, X>>> {
     return binary('logAddExp', this, x, options);
   }
 
-  /** The sine of an angle in radians. */
+  /** Returns the sine of each element, an angle in radians. Integers and bool give float32. */
   sin(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('sin', this, options);
   }
 
-  /** The cosine of an angle in radians. */
+  /** Returns the cosine of each element, an angle in radians. Integers and bool give float32. */
   cos(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('cos', this, options);
   }
 
-  /** The tangent of an angle in radians. */
+  /** Returns the tangent of each element, an angle in radians. Integers and bool give float32. */
   tan(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('tan', this, options);
   }
 
-  /** The angle with this sine, from -π/2 to π/2. */
+  /** Returns the arcsine of each element, in radians from -π/2 to π/2. Integers and bool give float32. */
   asin(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('asin', this, options);
   }
 
-  /** The angle with this cosine, from 0 to π. */
+  /** Returns the arccosine of each element, in radians from 0 to π. Integers and bool give float32. */
   acos(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('acos', this, options);
   }
 
-  /** The angle with this tangent, from -π/2 to π/2. */
+  /** Returns the arctangent of each element, in radians from -π/2 to π/2. Integers and bool give float32. */
   atan(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('atan', this, options);
   }
 
-  /** The angle of the point `(x, this)`, from -π to π: `y.atan2(x)`. */
+  /**
+   * Returns the angle of each point `(x, this)`, in radians from -π to π: `y.atan2(x)` is like
+   * `Math.atan2(y, x)`. Integers and bool give float32. Shapes broadcast: an axis that is missing or has
+   * length 1 is repeated to match.
+   */
   atan2<X extends Operand>(x: X, options?: OutOptions): Tensor<FloatOf<CommonOf<D, X>>> {
     return binary('atan2', this, x, options);
   }
 
-  /** `sqrt(this ** 2 + x ** 2)`, without overflow. */
+  /**
+   * Returns `sqrt(this ** 2 + x ** 2)` for each element, without overflowing on the way. Integers and bool
+   * give float32. Shapes broadcast: an axis that is missing or has length 1 is repeated to match.
+   */
   hypot<X extends Operand>(x: X, options?: OutOptions): Tensor<FloatOf<CommonOf<D, X>>> {
     return binary('hypot', this, x, options);
   }
 
-  /** The hyperbolic sine. */
+  /** Returns the hyperbolic sine of each element. Integers and bool give float32. */
   sinh(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('sinh', this, options);
   }
 
-  /** The hyperbolic cosine. */
+  /** Returns the hyperbolic cosine of each element. Integers and bool give float32. */
   cosh(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('cosh', this, options);
   }
 
-  /** The hyperbolic tangent. */
+  /** Returns the hyperbolic tangent of each element. Integers and bool give float32. */
   tanh(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('tanh', this, options);
   }
 
-  /** The inverse of `sinh`. */
+  /** Returns the inverse hyperbolic sine of each element. Integers and bool give float32. */
   asinh(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('asinh', this, options);
   }
 
-  /** The inverse of `cosh`. */
+  /** Returns the inverse hyperbolic cosine of each element. Integers and bool give float32. */
   acosh(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('acosh', this, options);
   }
 
-  /** The inverse of `tanh`. */
+  /** Returns the inverse hyperbolic tangent of each element. Integers and bool give float32. */
   atanh(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('atanh', this, options);
   }
 
-  /** The error function. */
+  /**
+   * Returns Gauss's error function of each element, an S-shaped curve from -1 to 1. Integers and bool give
+   * float32.
+   */
   erf(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('erf', this, options);
   }
 
-  /** `1 / (1 + exp(-this))`, without overflow. */
+  /**
+   * Turns each element, such as a model's raw score, into a probability from 0 to 1: `1 / (1 + exp(-this))`,
+   * without overflowing on the way. Integers and bool give float32.
+   */
   sigmoid(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('sigmoid', this, options);
   }
 
-  /** `this * (1 + erf(this / sqrt(2))) / 2`: the exact GELU, not its tanh approximation. */
+  /**
+   * Returns the GELU activation of each element: `this * (1 + erf(this / sqrt(2))) / 2`. This is the exact
+   * form, not the tanh approximation. Integers and bool give float32.
+   */
   gelu(options?: OutOptions): Tensor<FloatOf<D>> {
     return unary('gelu', this, options);
   }

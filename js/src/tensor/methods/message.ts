@@ -4,23 +4,27 @@ import { tagOf } from '../../runtime/typed-arrays.js';
 import type { Tensor } from '../../runtime/handle.js';
 import { importElements, requireTensor } from '../flat-elements.js';
 
-/** A tensor as plain data, which `postMessage`, `structuredClone` and IndexedDB all take. */
+/**
+ * A tensor as plain data, which `postMessage`, `structuredClone` and IndexedDB all accept. `t.toMessage()`
+ * makes one, and `fromMessage` turns it back into a tensor.
+ */
 export interface TensorMessage<D extends DType = DType> {
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   dtype: D;
-  /** The extents, outermost first. */
+  /** The length of each axis, outermost first. */
   shape: number[];
-  /** The elements in row-major order: raw bits, or the bytes of each string. */
+  /** The elements, row by row: their raw bytes in one buffer, or for strings a `Uint8Array` each. */
   data: ArrayBuffer | Uint8Array[];
-  /** Present if the tensor is quantized. */
+  /** The scale and zero point, if the tensor is quantized. */
   quantization?: Tensor['quantization'];
 }
 
 /** Sending a tensor to another thread. */
 export class MessageMethods<D extends DType> {
   /**
-   * A copy for `postMessage`, with the buffers to transfer. `fromMessage` makes it a tensor again, row-major and
-   * with the same quantization. This tensor stays as it is.
+   * Copies the tensor into plain data for `postMessage`, and lists the buffers to transfer. This tensor stays
+   * usable. On the other side, `fromMessage` makes a tensor again, stored row by row and with the same
+   * quantization.
    *
    * @example
    * const { message, transfer } = t.toMessage();
@@ -38,7 +42,12 @@ export class MessageMethods<D extends DType> {
   }
 }
 
-/** Copies the `message` of `toMessage()` into a tensor on this thread's heap. */
+/**
+ * Makes a tensor from a copy of the `message` that `t.toMessage()` returned, usually on another thread.
+ *
+ * @example
+ * worker.onmessage = (event) => show(fromMessage(event.data));
+ */
 export function fromMessage<D extends DType>(message: TensorMessage<D>): Tensor<D> {
   if (tagOf(message) !== 'Object' || typeof message.dtype !== 'string' || !Array.isArray(message.shape)) {
     throw new TensorError(

@@ -9,7 +9,7 @@ import { holdsStrings, writeStrings } from '../strings.js';
 import { internals, type Tensor } from '../../runtime/handle.js';
 import { self } from './self.js';
 
-/** Values in arrays that are nested `Rank` deep. */
+/** Values in arrays that are nested `Rank` deep: `NestedTo<number, 2>` is `number[][]`. */
 export type NestedTo<T, Rank extends number> = number extends Rank
   ? Nested<T>
   : [T, T[], T[][], T[][][], T[][][][], T[][][][][], T[][][][][][], T[][][][][][][], T[][][][][][][][]][Rank];
@@ -25,10 +25,13 @@ export function nestedValues(op: string, t: Tensor): unknown {
 /** Reading and writing elements from JavaScript. */
 export class ReadMethods<D extends DType> {
   /**
-   * A live typed array over the elements, the same object each time. It throws unless the tensor is row-major.
+   * The elements as a typed array that shares the tensor's memory, so a write to one shows in both. It is the
+   * same object each time. It throws unless the elements lie row by row without gaps; `contiguous()` makes
+   * them so.
    *
-   * The array stays valid when the heap grows, and keeps the storage alive and pinned until it is collected or the
-   * storage's last tensor is disposed. To keep a result or hand it to another API, use `toTypedArray()`.
+   * The array stays valid when the WebAssembly heap grows. It keeps the memory alive and in place until the
+   * array is garbage-collected, or the last tensor on that memory is disposed. To keep a result or pass it to
+   * another API, use `toTypedArray()`.
    */
   get data(): TypedArrayOf<D> {
     const t = self(this);
@@ -49,7 +52,11 @@ export class ReadMethods<D extends DType> {
     return memo.data as TypedArrayOf<D>;
   }
 
-  /** As `data`, but over the whole storage and for any view: elements lie by `info.byteOffset` and `byteStrides`. */
+  /**
+   * The tensor's whole memory as a typed array, without a copy. Unlike `data`, it works for any view, and
+   * includes gaps and padding: find the elements with `info.byteOffset` and `byteStrides`. Do not use it
+   * after the last tensor on that memory is disposed.
+   */
   get rawData(): TypedArrayOf<D> {
     const t = self(this);
     if (holdsStrings('rawData', t)) {
@@ -61,14 +68,23 @@ export class ReadMethods<D extends DType> {
     return memo.rawData as TypedArrayOf<D>;
   }
 
-  /** An ordinary, transferable copy of the elements in row-major order. With `dtype`, converted as by `astype`. */
+  /**
+   * Returns a copy of the elements, row by row (the last axis changes fastest), in an ordinary typed array
+   * that `postMessage` can transfer. With `dtype`, the values are converted as `astype` converts them.
+   */
   toTypedArray<E extends DType = D>(this: Tensor, dtype?: E): TypedArrayOf<NoInfer<E>, ArrayBuffer> {
     return call('toTypedArray', this, dtype);
   }
 
-  /** The values of a tensor that must have this rank, as nested arrays. They are typed by it: `toArray(2)` gives `number[][]`. */
+  /**
+   * Returns the values as nested arrays, and throws unless the tensor has `rank` axes. The rank sets the
+   * TypeScript type: `toArray(2)` returns `number[][]`.
+   */
   toArray<Rank extends number>(this: Tensor, rank: Rank): NestedTo<ValueOf<D>, Rank>;
-  /** The values as nested arrays, or for rank 0 the value itself. A string that is not UTF-8 is refused. */
+  /**
+   * Returns the values as nested arrays, or the value itself if the tensor has no axes. It throws on a string
+   * that is not valid UTF-8.
+   */
   toArray(this: Tensor): Nested<ValueOf<D>>;
   toArray(this: Tensor, rank?: unknown): unknown {
     const shape = shapeOf(internals.layout(this, 'toArray'));
@@ -81,7 +97,7 @@ export class ReadMethods<D extends DType> {
     return nestedValues('toArray', this);
   }
 
-  /** A copy of the bytes of each string, in one list in row-major order. */
+  /** Returns a copy of the bytes of each element of a string tensor, in one flat list, row by row. */
   toByteArrays(this: Tensor): Uint8Array<ArrayBuffer>[] {
     checkNestable('toByteArrays', shapeOf(internals.layout(this, 'toByteArrays')));
     const { lengths, bytes } = call<{ lengths: number[]; bytes: Uint8Array }>('toByteArrays', this);
@@ -89,17 +105,29 @@ export class ReadMethods<D extends DType> {
     return lengths.map((length) => bytes.slice(end, (end += length)));
   }
 
-  /** The value of a tensor that has one element. */
+  /**
+   * Returns the only element as a plain JavaScript value. It throws unless the tensor has exactly one
+   * element.
+   */
   item(this: Tensor): ValueOf<D> {
     return call('item', this);
   }
 
-  /** The value at an index with one entry for each axis. Negative entries count from the end. */
+  /**
+   * Returns one element as a plain JavaScript value. `index` has an entry for each axis, and negative entries
+   * count from the end.
+   *
+   * @example
+   * tensor([[1, 2], [3, 4]]).get([1, 0]); // => 3
+   */
   get(this: Tensor, index: number | readonly number[]): ValueOf<D> {
     return (peek(this, index) ?? call('get', this, index)) as ValueOf<D>;
   }
 
-  /** Writes one element. An integer dtype refuses a value that it does not hold; a float dtype rounds it. */
+  /**
+   * Writes one element in place. `index` has an entry for each axis. An integer dtype throws on a fraction or
+   * a value outside its range, and a float dtype rounds the value.
+   */
   set(this: Tensor, index: number | readonly number[], value: Scalar | string | Uint8Array): void {
     if (holdsStrings('set', this)) {
       writeStrings('set', this, value, (text) => {
@@ -110,7 +138,10 @@ export class ReadMethods<D extends DType> {
     }
   }
 
-  /** The value at a row-major position from 0 to `size - 1`. With `dtype`, converted as by `astype`. */
+  /**
+   * Returns one element by its position from 0 to `size - 1`, counted row by row (the last axis changes
+   * fastest). With `dtype`, the value is converted as `astype` converts it.
+   */
   getFlat<E extends DType = D>(this: Tensor, position: number, dtype?: E): ValueOf<NoInfer<E>> {
     return call('getFlat', this, position, dtype);
   }

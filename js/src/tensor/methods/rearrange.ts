@@ -6,53 +6,78 @@ import type { Operand } from './elementwise.js';
 /** Indices or counts: a tensor or typed array of any integer dtype, nested arrays of integers, or one integer. */
 export type Integers = Tensor | AnyTypedArray | number | bigint | NestedArray<number | bigint>;
 
-/** An array of values, or of such arrays, all of one shape. */
+/** Arrays of values, nested to any depth. The arrays at each depth must have equal lengths. */
 export type NestedArray<T> = readonly (T | NestedArray<T>)[];
 
-/** One width for every side, `[before, after]` for every axis, or such a pair for each axis. */
+/**
+ * How many elements `pad` adds: one number for both ends of every axis, one `[before, after]` pair for every
+ * axis, or a list with such a pair for each axis.
+ */
 export type PadWidths = number | readonly number[] | readonly (readonly number[])[];
 
 /** Options of `pad`. */
 export interface PadOptions {
   /**
-   * `'constant'` by default. `'edge'` repeats the outermost element, `'reflect'` mirrors about it, `'symmetric'` mirrors
-   * it too, and `'wrap'` goes on from the other end.
+   * What the new elements hold; by default `'constant'`. With two added after `1 2 3`:
+   *
+   * - `'constant'` adds `value`: `1 2 3 0 0`.
+   * - `'edge'` repeats the outermost element: `1 2 3 3 3`.
+   * - `'reflect'` mirrors, without the outermost element: `1 2 3 2 1`.
+   * - `'symmetric'` mirrors, with the outermost element: `1 2 3 3 2`.
+   * - `'wrap'` goes on from the other end: `1 2 3 1 2`.
    */
   mode?: 'constant' | 'edge' | 'reflect' | 'symmetric' | 'wrap';
-  /** What `'constant'` pads with; zero by default. An integer dtype refuses a value that it does not hold. */
+  /**
+   * The value that `'constant'` mode pads with; by default 0. An integer dtype throws on a fraction or a
+   * value outside its range.
+   */
   value?: Scalar;
 }
 
 /** Options of `put` and `putAlongAxis`. */
 export interface PutOptions {
-  /** Combines each value with the element that is there, in place of replacing it. Every repeated index then counts. */
+  /**
+   * Combines each value with the element that is already there, instead of replacing it. If an index is
+   * repeated, all its values count.
+   */
   reduce?: 'add' | 'mul' | 'min' | 'max';
 }
 
 /** Picking, placing and repeating elements. Negative indices count from the end; one out of range is an error. */
 export class RearrangeMethods<D extends DType> {
   /**
-   * The slices at `indices` on `axis`, whose place the axes of `indices` take. Without an axis, the tensor is read
-   * flat. The quantization is kept.
+   * Returns a copy of the slices at `indices` along `axis`; with axis 0, these are rows. In the result's
+   * shape, the shape of `indices` replaces that axis. Without an axis, it picks single elements, counted row
+   * by row. Negative indices count from the end. A quantized tensor stays quantized.
    *
    * @example
-   * embeddings.take(tokenIds, 0);
+   * tensor([[1, 2], [3, 4], [5, 6]]).take([2, 0], 0).toArray(); // => [[5, 6], [1, 2]]
    */
   take(indices: Integers, axis?: number | null): Tensor<D> {
     return call('take', this, indices, axis);
   }
 
   /**
-   * Picks from each line along `axis`, by default the last, with its own indices, such as `argsort` gives. `indices`
-   * has this tensor's rank, and broadcasts with it on the other axes. An axis of `null` flattens.
+   * Picks elements along `axis` (by default the last), with separate indices for each row, such as `argsort`
+   * returns. `indices` must have as many axes as this tensor. On the other axes the two broadcast: a length
+   * of 1 is repeated to match. An axis of `null` treats the tensor as one flat list.
+   *
+   * @example
+   * tensor([[1, 2, 3], [4, 5, 6]]).takeAlongAxis([[2], [0]]).toArray(); // => [[3], [4]]
    */
   takeAlongAxis(indices: Integers, axis?: number | null): Tensor<D> {
     return call('takeAlongAxis', this, indices, axis);
   }
 
   /**
-   * Writes a scalar, an array, or a tensor of the same dtype, broadcast, where `takeAlongAxis` would read: PyTorch's
-   * `scatter_` and `scatter_reduce_`. Repeated indices are taken in order, so the last wins. Returns this handle.
+   * Writes `values` in place along `axis` (by default the last), with separate indices for each row, and
+   * returns this tensor. It writes where `takeAlongAxis` reads. If an index is repeated, the last value wins.
+   *
+   * `values` is a single value, an array, or a tensor of the same dtype, and is repeated (broadcast) to fit.
+   * In PyTorch it is `scatter_` and `scatter_reduce_`.
+   *
+   * @example
+   * zeros([2, 3]).putAlongAxis([[2], [0]], 9).toArray(); // => [[0, 0, 9], [9, 0, 0]]
    */
   putAlongAxis(indices: Integers, values: Operand, axis?: number, options?: PutOptions): this {
     call('putAlongAxis', this, indices, values, axis, options);
@@ -60,11 +85,16 @@ export class RearrangeMethods<D extends DType> {
   }
 
   /**
-   * Writes values, as `putAlongAxis` does, where `take` would read on `axis`: PyTorch's `index_copy_` and `index_add_`.
-   * Only a tensor of rank 1 may leave the axis out. Returns this handle.
+   * Writes `values` in place into the slices at `indices` along `axis`, and returns this tensor. It writes
+   * where `take` reads. Only a tensor with one axis may leave `axis` out. If an index is repeated, the last
+   * value wins.
+   *
+   * `values` is a single value, an array, or a tensor of the same dtype, and is repeated (broadcast) to fit.
+   * In PyTorch it is `index_copy_` and `index_add_`.
    *
    * @example
-   * totals.put(clusterOfRow, rows, 0, { reduce: 'add' });
+   * zeros([3]).put([0, 2], [7, 8]).toArray(); // => [7, 0, 8]
+   * zeros([2]).put([0, 0, 1], [1, 2, 5], 0, { reduce: 'add' }).toArray(); // => [3, 5]
    */
   put(indices: Integers, values: Operand, axis?: number, options?: PutOptions): this {
     call('put', this, indices, values, axis, options);
@@ -72,9 +102,12 @@ export class RearrangeMethods<D extends DType> {
   }
 
   /**
-   * The slices on `axis` at which a mask of rank 1 is true or non-zero. As in NumPy, a short mask leaves out the
-   * rest. Without an axis the tensor is read flat, and the mask may also have its shape.
+   * Filters the tensor: returns a copy of the slices along `axis` for which `mask` is true or non-zero. The
+   * mask has one axis; if it is too short, the remaining slices are dropped, as in NumPy. Without an axis it
+   * filters single elements, row by row, and the mask may also have this tensor's shape.
    *
+   * @example
+   * tensor([[1, 2], [3, 4]]).compress([false, true], 0).toArray(); // => [[3, 4]]
    * @example
    * boxes.compress(scores.gt(0.5), 0);
    */
@@ -82,29 +115,46 @@ export class RearrangeMethods<D extends DType> {
     return call('compress', this, mask, axis);
   }
 
-  /** The index of each element that is not zero, in row-major order, as `[n, ndim]`: NumPy's `argwhere`. */
+  /**
+   * Returns the index of each element that is true or non-zero, found row by row. The result has shape
+   * `[count, ndim]`. In NumPy it is `argwhere`.
+   *
+   * @example
+   * tensor([[0, 7], [8, 0]]).nonzero().toArray(); // => [[0, 1], [1, 0]]
+   */
   nonzero(): Tensor<'int32'> {
     return call('nonzero', this);
   }
 
   /**
-   * A copy with a border. The widths go outermost axis first, as in NumPy.
+   * Returns a copy with elements added at both ends of each axis: zeros by default. `widths` says how many. A
+   * list of `[before, after]` pairs starts with the outermost axis, as in NumPy.
    *
    * @example
-   * image.pad([[1, 1], [2, 2], [0, 0]], { mode: 'reflect' });
+   * tensor([1, 2, 3]).pad([1, 2]).toArray(); // => [0, 1, 2, 3, 0, 0]
+   * tensor([[1, 2, 3]]).pad([[0, 0], [0, 2]], { mode: 'reflect' }).toArray(); // => [[1, 2, 3, 2, 1]]
    */
   pad(widths: PadWidths, options?: PadOptions): Tensor<D> {
     return call('pad', this, widths, options);
   }
 
-  /** The whole tensor, `reps` times along each axis. The shorter of `reps` and the shape gets leading ones. */
+  /**
+   * Returns the whole tensor repeated `reps` times along each axis. If `reps` and the shape differ in length,
+   * the shorter one gets ones in front, so a single number repeats the last axis.
+   *
+   * @example
+   * tensor([1, 2]).tile(2).toArray(); // => [1, 2, 1, 2]
+   */
   tile(reps: number | readonly number[]): Tensor<D> {
     return call('tile', this, reps);
   }
 
   /**
-   * Each slice on `axis` several times in a row, by one count or by a count for each. Without an axis, the tensor is
-   * read flat.
+   * Returns a copy in which each slice along `axis` appears several times in a row. `counts` is one count for
+   * all, or one for each slice. Without an axis it repeats single elements, and the result is flat.
+   *
+   * @example
+   * tensor([1, 2]).repeat(2).toArray(); // => [1, 1, 2, 2]
    */
   repeat(counts: Integers, axis?: number | null): Tensor<D> {
     return call('repeat', this, counts, axis);
@@ -117,7 +167,7 @@ type Meet<A extends DType, B extends DType> = IfFloat<
   A extends B ? (B extends A ? A : Promote<A, B>) : Promote<A, B>
 >;
 
-/** The dtype in which the tensors of a list meet. */
+/** The dtype that `concat` and `stack` return: the common dtype of all tensors in the list. */
 export type JoinedDType<List extends readonly Tensor[]> = List extends readonly [unknown]
   ? List[number]['dtype']
   : List extends readonly [infer First extends Tensor, ...infer Rest extends readonly [Tensor, ...Tensor[]]]
@@ -125,8 +175,12 @@ export type JoinedDType<List extends readonly Tensor[]> = List extends readonly 
     : Meet<List[number]['dtype'], List[number]['dtype']>;
 
 /**
- * Joins tensors along axis 0, or another, in their common dtype. Quantized tensors must have equal parameters, unless
- * those lie along that axis. An axis of `null` flattens each.
+ * Joins tensors end to end along an existing axis, by default axis 0. An axis of `null` flattens each tensor
+ * first. Different dtypes are converted to a common one. Quantized tensors must have equal scales and zero
+ * points, unless those run along the joined axis.
+ *
+ * @example
+ * concat([tensor([1, 2]), tensor([3])]).toArray(); // => [1, 2, 3]
  */
 export function concat<const List extends readonly Tensor[]>(
   list: List,
@@ -135,7 +189,13 @@ export function concat<const List extends readonly Tensor[]>(
   return call('concat', list, axis);
 }
 
-/** Joins tensors of one shape along a new axis, by default the first. Otherwise as {@link concat}. */
+/**
+ * Joins tensors of the same shape along a new axis, by default the first. Different dtypes are converted to a
+ * common one. Quantized tensors must have equal scales and zero points.
+ *
+ * @example
+ * stack([tensor([1, 2]), tensor([3, 4])]).toArray(); // => [[1, 2], [3, 4]]
+ */
 export function stack<const List extends readonly Tensor[]>(
   list: List,
   axis?: number,
