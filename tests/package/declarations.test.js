@@ -20,14 +20,28 @@ beforeAll(() => {
   ));
 });
 
-test('every public name has TSDoc', () => {
-  const entries = exported.flatMap((entry) => [
+const namesAndMembers = () =>
+  exported.flatMap((entry) => [
     entry,
     ...entry.members.map((member) => ({ ...member, name: `${entry.name}.${member.name}` })),
   ]);
+
+test('every public name has TSDoc', () => {
+  const entries = namesAndMembers();
   const names = entries.map(({ name }) => name);
   expect(names).toEqual(expect.arrayContaining(['zeros', 'Tensor.reshape', 'CastOptions.rounding']));
   expect(entries.filter(({ description }) => description === '').map(({ name }) => name)).toEqual([]);
+});
+
+// An editor shows one comment at a time, so each must say what its name is before any default or unit.
+test('no TSDoc leans on its neighbour', () => {
+  const fragment = /^(As|Of|Its|By default|In (pixels|hertz|bytes|\w*seconds))\b/;
+  // The comments of overloads are joined by line breaks.
+  const backReference = /^The same (as|for|with)\b|\b([Ll]ikewise|[Aa]s above|Otherwise as)\b/m;
+  const leaning = namesAndMembers().filter(
+    ({ description }) => fragment.test(description) || backReference.test(description),
+  );
+  expect(leaning.map(({ name }) => name)).toEqual([]);
 });
 
 test('the values that are declared are those that are exported', () => {

@@ -1,5 +1,5 @@
 // Runs every JavaScript block of the manual as a module of its own, in an empty folder. A statement that is
-// followed by `// => value` must give that value.
+// followed by `// => value` must give that value. So must one in an `@example` of the TSDoc.
 const { execFile } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -50,6 +50,25 @@ afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
 
 test.each(blocks)('the code at $place runs', async ({ place, code }) => {
   await expect(run(place, code)).resolves.toMatchObject({ stderr: '' });
+});
+
+// An example without a claim may use names that it does not define, such as `session`.
+test('the examples in the TSDoc give the values that they claim', async () => {
+  const sources = path.join(root, 'js/src');
+  const examples = fs
+    .readdirSync(sources, { recursive: true })
+    .filter((name) => name.endsWith('.ts'))
+    .flatMap((name) => [
+      ...fs.readFileSync(path.join(sources, name), 'utf8').matchAll(/@example\n(.*?)(?=\* @|\*\/)/gs),
+    ])
+    .map(([, example]) => example.replace(/^ *\* ?/gm, ''))
+    .filter((example) => example.includes('// =>'));
+  expect(examples).not.toEqual([]);
+  const code = [
+    "Object.assign(globalThis, await import('tensorlane'));",
+    ...examples.map((example) => `{\n${example}}`),
+  ];
+  await expect(run('examples', code.join('\n'))).resolves.toMatchObject({ stderr: '' });
 });
 
 test('a wrong claim fails', async () => {
