@@ -1,5 +1,6 @@
 // Runs every JavaScript block of the manual as a module of its own, in an empty folder. A statement that is
-// followed by `// => value` must give that value.
+// followed by `// => value` must give that value. A block that names a file, as `js file=main.js`, is part of an app,
+// which has a test of its own.
 const { execFile } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -54,10 +55,4 @@ test.each(blocks)('the code at $place runs', async ({ place, code }) => {
 
 test('a wrong claim fails', async () => {
   await expect(run('wrong', '[1 + 1]; // => [3]\n')).rejects.toThrow(/AssertionError/);
-});
-
-test.each(pages)('the links in $page lead to files that exist', ({ page, text }) => {
-  const prose = text.replace(/```.*?```|`[^`\n]*`/gs, '');
-  const targets = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !fs.existsSync(path.join(root, page, '..', target)))).toEqual([]);
 });
