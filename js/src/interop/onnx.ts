@@ -21,27 +21,34 @@ const sharedDTypes: readonly string[] = [
   'string',
 ] satisfies DType[];
 
-/** What `toOnnx` needs of ONNX Runtime. The module of any of its JavaScript packages fits, and so does transformers.js. */
+/**
+ * The ONNX Runtime module, as `toOnnx` needs it. Any of its JavaScript packages fits, and so does
+ * transformers.js.
+ */
 export interface OnnxRuntime<T> {
-  /** The runtime's tensor class. Its overloads differ between releases, so only its result is typed. */
+  /**
+   * ONNX Runtime's tensor class. Its constructor's arguments differ between releases, so only the result is
+   * typed.
+   */
   Tensor: new (type: never, data: never, dims: number[]) => T;
 }
 
-/** What `fromOnnx` reads of an ONNX Runtime tensor. */
+/** An ONNX Runtime tensor, as far as `fromOnnx` reads it. */
 export interface OnnxTensor<D extends DType = DType> {
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   readonly type: D;
-  /** The shape. */
+  /** The shape: the length of each axis, outermost first. */
   readonly dims: readonly number[];
-  /** The elements, in row-major order. */
+  /** The elements in one flat list, row by row. */
   readonly data: ArrayBufferView | readonly string[];
-  /** Where the elements are. They must be on the CPU. */
+  /** Where the elements are stored, such as `'cpu'` or `'gpu-buffer'`. `fromOnnx` needs them on the CPU. */
   readonly location?: string;
 }
 
 /**
- * Copies a tensor into one of ONNX Runtime's, which may then transfer it or read it late. A quantized tensor gives
- * its stored integers.
+ * Copies a tensor into a new ONNX Runtime tensor, to pass to `session.run`. `ort` is the ONNX Runtime module.
+ * Since it is a copy, the runtime is free to transfer it or read it later. A quantized tensor gives its
+ * stored integers.
  *
  * @example
  * const outputs = await session.run({ images: toOnnx(input, ort) });
@@ -59,7 +66,7 @@ export function toOnnx<T>(t: Tensor, ort: OnnxRuntime<T>): T {
 }
 
 /**
- * Copies a tensor of ONNX Runtime's.
+ * Copies an ONNX Runtime tensor, such as an output of `session.run`, into a new tensorlane tensor.
  *
  * @example
  * const logits = fromOnnx(outputs.logits).as('float32');

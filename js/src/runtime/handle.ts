@@ -52,14 +52,15 @@ const constructorKey = Symbol();
 // tensor/methods/index.ts adds the methods that compute.
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Those methods use it.
 export interface Tensor<D extends DType = DType> {
-  /** The same as `dispose()`, for `using`. */
+  /** Frees the tensor when a `using` declaration ends, as `dispose()` does. */
   [Symbol.dispose](): void;
 }
 
 /**
- * A handle on an array of any rank. Make one with `tensor`, `zeros`, `fromBytes` and their like.
+ * An array with any number of axes, whose elements all have one data type (its dtype). Make one with a
+ * function such as `tensor`, `zeros` or `fromBytes`.
  *
- * Disposing is the fast way to free it, and is optional: a forgotten tensor is collected.
+ * `dispose()` frees it at once. That is faster, but optional: a forgotten tensor is garbage-collected.
  */
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- As above.
 export class Tensor<D extends DType = DType> {
@@ -83,19 +84,20 @@ export class Tensor<D extends DType = DType> {
     this.#scope = internals.scope?.add(this);
   }
 
-  /** Whether `dispose()` was called, or a `scope` has ended it. */
+  /** Whether the tensor was disposed, by `dispose()` or at the end of a `scope`. */
   get isDisposed(): boolean {
     return this.#cell === undefined;
   }
 
-  /** `'Tensor'`. It also keeps reactive frameworks from wrapping the handle in a proxy. */
+  /** Always `'Tensor'`. It also keeps reactive frameworks from wrapping the tensor in a proxy. */
   get [Symbol.toStringTag](): string {
     return 'Tensor';
   }
 
   /**
-   * Ends this handle. The storage is freed with its last handle, and arrays taken from `data` or `rawData` must
-   * then no longer be used. A second call does nothing; any other use throws.
+   * Frees this tensor. Memory that it shares with views is freed when the last of them is disposed; arrays
+   * from `data` or `rawData` must then no longer be used. A second call does nothing, and any other use of a
+   * disposed tensor throws.
    */
   dispose(): void {
     const cell = this.#cell;
@@ -105,7 +107,7 @@ export class Tensor<D extends DType = DType> {
     this.#cell = this.#claim = this.#scope = this.#memo = undefined;
   }
 
-  /** Spares this handle from every `scope` that is running, and returns it. */
+  /** Stops every running `scope` from disposing this tensor, and returns the tensor. */
   keep(): this {
     stopHolding(internals.cell(this, 'keep'));
     internals.moveToScope(this, undefined);

@@ -5,11 +5,11 @@ import { protect, protectCleanup } from './protect.js';
 import { allocateFor } from './storage.js';
 import { PoolWorker } from './worker.js';
 
-/** What {@link setThreads} achieved. */
+/** What {@link setThreads} resolves to. */
 export interface ThreadsResult {
-  /** The threads that now share large ops, the caller included. */
+  /** How many threads now share large operations, counting the calling thread. */
   threads: number;
-  /** Why that is 1, if more were asked for. */
+  /** Why workers could not start, if you asked for several threads and got 1. */
   reason?: string;
 }
 
@@ -98,11 +98,13 @@ async function change(threads: number): Promise<ThreadsResult> {
 }
 
 /**
- * Shares large ops among `count` threads, the caller included. Calls stay synchronous, and results are the same to
- * the bit. It can be called again, up or down. Idle workers use no CPU and do not keep Node alive.
+ * Shares large operations among `count` threads, counting the calling one. Until you call it there is one
+ * thread. Operations stay synchronous, and their results do not change by a single bit. You can call it again
+ * with more or fewer threads. Idle workers use no CPU and do not keep Node alive.
  *
- * It works in Node and in cross-origin-isolated pages. Where workers cannot start, it resolves to one thread with
- * the reason. If a worker fails later, the library goes on with one thread until the next `setThreads`.
+ * It works in Node and in cross-origin-isolated pages. Where workers cannot start, it resolves to
+ * `{ threads: 1, reason }`. If a worker fails later, the library goes on with one thread until the next
+ * `setThreads`.
  */
 export async function setThreads(count: number): Promise<ThreadsResult> {
   if (!Number.isInteger(count) || count < 1 || count > mostThreads) {

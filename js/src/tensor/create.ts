@@ -9,7 +9,10 @@ import { heapOriginOf } from '../runtime/heap-arrays.js';
 import { isTypedArray } from '../runtime/typed-arrays.js';
 import type { Tensor } from '../runtime/handle.js';
 
-/** A scalar, a string, a typed array, or rectangular nested arrays of them. */
+/**
+ * The values that a tensor can be made from: a number, bigint, boolean, string or typed array, or nested
+ * arrays of them whose rows have equal lengths.
+ */
 export type TensorValues = Scalar | string | AnyTypedArray | readonly TensorValues[];
 
 type Leaf<V, Depth extends unknown[] = []> = Depth['length'] extends 9
@@ -18,52 +21,71 @@ type Leaf<V, Depth extends unknown[] = []> = Depth['length'] extends 9
     ? Leaf<Entry, [...Depth, unknown]>
     : V;
 
-/** The dtype that `tensor` gives values when none is asked for. */
+/** The dtype that `tensor(values)` picks when you name none. */
 export type DTypeOfValues<V> = [Leaf<V>] extends [never]
   ? 'float32'
   : [Leaf<V>] extends [AnyTypedArray]
     ? DTypeOfArray<Leaf<V>>
     : DTypeOfScalar<Exclude<Leaf<V>, AnyTypedArray>>;
 
-/** Options of `zeros`, `ones` and `full`. */
+/** Options of the functions that make a tensor, such as `zeros`, `ones` and `full`. */
 export interface CreateOptions<D extends DType> {
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   dtype?: D;
-  /** The order of the axes in memory. The shape stays logical: `[N, C, H, W]` also for `'channelsLast'`. */
+  /**
+   * The order of the axes in memory; by default `'contiguous'`, row by row. It does not change the shape,
+   * which is `[N, C, H, W]` for `'channelsLast'` too.
+   */
   memoryFormat?: MemoryFormat;
-  /** Unused elements around each plane of the last two axes. `'auto'` is 4 on each side and 36 on the right. */
+  /**
+   * Unused elements in memory around each plane (the last two axes). By default there are none. `'auto'` is
+   * 36 on the right and 4 on the other sides.
+   */
   padding?: 'auto' | Partial<Padding>;
-  /** What the stored values stand for. They are taken as they are; `quantize` converts real values. */
+  /**
+   * Marks the values as already quantized: a stored value `q` stands for the real number
+   * `(q - zeroPoint) * scale`. They are stored unchanged; to convert real numbers, use `quantize`.
+   */
   quantization?: QuantizationOptions;
-  /** Lets `setShape` and `load` go past the capacity. */
+  /** Lets `setShape` and `load` grow the tensor beyond the memory that it started with. By default false. */
   resizable?: boolean;
 }
 
 /** Options of `tensor`. */
 export interface TensorOptions<D extends DType> extends CreateOptions<D> {
-  /** By default, that of the nesting. The element count must be the same, and one extent may be -1. */
+  /**
+   * The length of each axis; by default it follows the nesting of the values. It must hold the same number of
+   * elements. One length may be -1, and is then worked out.
+   */
   shape?: readonly number[];
 }
 
-/** How `fromBytes` and `wrap` read memory. */
+/** Options of `fromBytes` and `wrap`, which say how to read the bytes as a tensor. */
 export interface BytesOptions<D extends DType> extends CreateOptions<D> {
-  /** The type of the elements. */
+  /** The type of the elements, such as `'float32'`. */
   dtype: D;
-  /** The extents, outermost first. One may be -1, for as many as the bytes hold. */
+  /**
+   * The length of each axis, outermost first. One length may be -1, and is then worked out from the number of
+   * bytes.
+   */
   shape: readonly number[];
   /**
-   * Bytes from one element to the next on each axis: multiples of the element's size, in any order, by which no two
-   * axes overlap. Without them or an offset, the elements must fill the bytes exactly.
+   * For each axis, how many bytes apart two neighbouring elements lie. They must be multiples of an element's
+   * size. They may be in any order, but the axes must not overlap. Without `byteStrides` or `byteOffset`, the
+   * elements must fill the bytes exactly.
    */
   byteStrides?: readonly number[];
-  /** Where the first element lies in the bytes. */
+  /** How many bytes come before the first element. */
   byteOffset?: number;
 }
 
 /**
- * Copies values, given in row-major order, into a new tensor. Numbers make float32, bigints int64, booleans bool,
- * strings string, and typed arrays their own dtype. An integer dtype refuses a value that it does not hold. With
- * `dtype: 'string'`, a `Uint8Array` is the raw bytes of one element.
+ * Makes a tensor (an array with any number of axes) from a copy of the values. A flat list with a `shape`
+ * fills it row by row (the last axis changes fastest).
+ *
+ * By default numbers make float32, bigints int64, booleans bool, strings string, and a typed array its own
+ * dtype. An integer dtype throws on a fraction or a value outside its range. With `dtype: 'string'`, a
+ * `Uint8Array` is the raw bytes of one element.
  *
  * @example
  * tensor([[1, 2], [3, 4]]);
@@ -79,7 +101,13 @@ export function tensor<V extends TensorValues, D extends DType = DTypeOfValues<V
   return call('tensor', flat.values, flat.shape, flat.dtype, options);
 }
 
-/** Copies raw little-endian bits, given in storage order, into a new tensor. */
+/**
+ * Makes a tensor from a copy of raw little-endian bytes. Nothing is converted: the bytes must already be in
+ * the dtype, and in the order in memory, that the options describe.
+ *
+ * @example
+ * fromBytes(Uint8Array.of(1, 0, 0, 1), { dtype: 'uint16', shape: [2] }).toArray(); // => [1, 256]
+ */
 export function fromBytes<D extends DType>(
   bytes: ArrayBufferView | ArrayBufferLike,
   options: BytesOptions<D> | TensorInfo<D>,
@@ -88,9 +116,11 @@ export function fromBytes<D extends DType>(
 }
 
 /**
- * A tensor over an array that is already on the heap, without a copy: one from `allocate`, `data` or `rawData`, or
- * a subarray of one. The dtype is by default the one that the array was made for. TypeScript sees only the array's
- * class, so name a dtype such as float16 or bool, which has none of its own.
+ * Makes a tensor that shares a typed array's memory, without a copy. The array must already be on
+ * tensorlane's WebAssembly heap: one from `allocate`, `t.data` or `t.rawData`, or a subarray of one.
+ *
+ * The dtype is by default the one that the array was made for. TypeScript sees only the array's class, so
+ * pass `dtype` for one that has no class of its own, such as float16 or bool.
  */
 export function wrap<A extends AnyTypedArray, D extends DType = DTypeOfArray<A>>(
   array: A,
@@ -105,8 +135,9 @@ export function wrap<A extends AnyTypedArray, D extends DType = DTypeOfArray<A>>
 }
 
 /**
- * A tensor of zeros, or of empty strings, float32 by default. From a `TensorInfo` it has that layout; each dynamic
- * extent starts at 0, and makes the tensor resizable.
+ * Makes a tensor filled with zeros, float32 by default; a string tensor gets empty strings. Given a
+ * `TensorInfo` instead of a shape, it follows that description. Each dynamic (`null`) length then starts at
+ * 0, and makes the tensor resizable.
  */
 export function zeros<D extends DType = 'float32'>(
   shape: readonly number[] | TensorInfo<D>,
@@ -115,7 +146,7 @@ export function zeros<D extends DType = 'float32'>(
   return call('zeros', sendable(shape), options);
 }
 
-/** A tensor of ones, float32 by default. */
+/** Makes a tensor filled with ones, float32 by default. */
 export function ones<D extends DType = 'float32'>(
   shape: readonly number[] | TensorInfo<D>,
   options?: CreateOptions<D>,
@@ -123,7 +154,10 @@ export function ones<D extends DType = 'float32'>(
   return callAs('ones', 'full', sendable(shape), 1, options);
 }
 
-/** A tensor with `value` everywhere. The dtype follows the value, as for {@link tensor}. */
+/**
+ * Makes a tensor filled with `value`. By default a number makes float32, a bigint int64, a boolean bool, and
+ * a string string.
+ */
 export function full<S extends Scalar | string | Uint8Array, D extends DType = DTypeOfScalar<S>>(
   shape: readonly number[] | TensorInfo<D>,
   value: S,

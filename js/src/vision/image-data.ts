@@ -3,13 +3,13 @@ import { colormapTables } from './colormaps.js';
 import type { ImageLayout } from './resize.js';
 import type { Tensor } from '../runtime/handle.js';
 
-/** The part of `ImageData` that every host has. */
+/** RGBA pixels with the fields of an `ImageData`, for hosts that lack that class, such as Node. */
 export interface RgbaPixels {
   /** Red, green, blue and alpha for each pixel, row by row from the top. */
   readonly data: Uint8ClampedArray<ArrayBuffer>;
-  /** In pixels. */
+  /** The width of the image, in pixels. */
   readonly width: number;
-  /** In pixels. */
+  /** The height of the image, in pixels. */
   readonly height: number;
 }
 
@@ -20,25 +20,37 @@ export type PlatformImageData = typeof globalThis extends { ImageData: { prototy
 
 /** Options of `toImageData`. */
 export interface ImageDataOptions {
-  /** The colour of each label, as `[r, g, b]` or `[r, g, b, a]` from 0 to 255, or a tensor of such rows. */
+  /**
+   * Shows the tensor as a map of labels, in which label `i` gets colour `palette[i]`. Each colour is
+   * `[r, g, b]` or `[r, g, b, a]`, from 0 to 255. A tensor with such rows works too.
+   */
   palette?: readonly ArrayLike<number>[] | Tensor | undefined;
   /**
-   * The values that are darkest and brightest, in that order. By default 0 and 255 for bytes, the smallest and largest
-   * finite value for any other single channel, and 0 and 1 for float colours.
+   * The values to show as `[darkest, brightest]`. By default `[0, 255]` for uint8, the smallest and largest
+   * finite value for any other single channel, and `[0, 1]` for colours in floats.
    */
   range?: readonly [number, number] | undefined;
-  /** The colours for one channel of numbers, as in matplotlib. By default `'gray'`. */
+  /**
+   * The colour scale for an image with one channel, such as a depth map or heat map. By default `'gray'`. The
+   * names and colours are matplotlib's.
+   */
   colormap?: 'gray' | 'viridis' | 'turbo' | 'inferno' | undefined;
-  /** By default `'HWC'`, or at rank 2 `[height, width]`. */
+  /**
+   * The order of the image's axes: batch (N), height (H), width (W) and channels (C). By default `'HWC'`, or
+   * `[height, width]` for a tensor with two axes.
+   */
   layout?: ImageLayout | undefined;
 }
 
 /**
- * Copies a picture into RGBA, for `putImageData` or an encoder. It takes uint8, bool or floats, as `[height, width]` or
- * with 1, 3 or 4 channels. With a `range` or a `colormap` it takes any numbers, and with a `palette` a map of integer or
- * bool labels. A leading batch axis of 1 is dropped, and a NaN is transparent.
+ * Copies an image tensor into RGBA pixels, for `putImageData` or an encoder. The tensor is `[height, width]`,
+ * or has 1, 3 or 4 channels; a leading batch axis of length 1 is ignored. NaN becomes transparent.
  *
- * The result is a real `ImageData` where the host has that class, unless it is empty, which that class refuses.
+ * It takes uint8, bool or floats. With `range` or `colormap` it takes any number dtype, and with `palette`
+ * integer or bool labels.
+ *
+ * The result is a real `ImageData` where the host has that class. Otherwise, and for an empty image, it is a
+ * plain `{ data, width, height }`.
  *
  * @example
  * context.putImageData(toImageData(depth, { colormap: 'turbo' }), 0, 0);

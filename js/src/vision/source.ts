@@ -6,69 +6,101 @@ import { runtime } from '../runtime/module.js';
 import { isBuffer, tagOf } from '../runtime/typed-arrays.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 
-/** The bytes of pixels. An array from `allocate` is read in place, and of any other only what is needed is copied. */
+/**
+ * The bytes of an image. An array from `allocate` is read without a copy. From any other, only the bytes that
+ * are needed are copied.
+ */
 export type PixelBytes = Uint8Array | Uint8ClampedArray | ArrayBufferLike | DataView;
 
-/** Pixels whose channels lie side by side, a byte each. Every `ImageData` is one. */
+/** An image whose channels lie side by side in each pixel, one byte each, as in an `ImageData`. */
 export interface PackedPixels {
-  /** The rows, from the top. */
+  /** The bytes of the pixels, row by row from the top. */
   readonly data: PixelBytes;
-  /** In pixels. */
+  /** The width of the image, in pixels. */
   readonly width: number;
-  /** In pixels. */
+  /** The height of the image, in pixels. */
   readonly height: number;
-  /** By default `'rgba'`, or what `channels` says. Alpha is dropped, unless `preprocess` has a `background`. */
+  /**
+   * The channels of each pixel, in order. By default `'rgba'`, or what `channels` says. Alpha is ignored,
+   * unless you give `preprocess` a `background`.
+   */
   readonly format?: 'rgba' | 'bgra' | 'rgb' | 'bgr' | 'gray' | 'gray-alpha' | undefined;
-  /** In place of `format`, as transformers.js's `RawImage` has it: 1 is grey, 2 grey and alpha, 3 RGB and 4 RGBA. It is passed over if there is a `rowStride`, or if `data` has the size of RGBA. */
+  /**
+   * The number of channels, as an alternative to `format`: 1 is grey, 2 grey and alpha, 3 RGB and 4 RGBA. A
+   * `RawImage` of transformers.js has it. It is ignored if there is a `rowStride`, or if `data` has four
+   * bytes per pixel.
+   */
   readonly channels?: number | undefined;
-  /** Bytes from one row to the next. Without it, `data` must hold exactly the pixels. */
+  /**
+   * The number of bytes from the start of one row to the start of the next, for rows with padding. Without
+   * it, `data` must hold exactly the pixels.
+   */
   readonly rowStride?: number | undefined;
 }
 
-/** What sharp says of its raw pixels. */
+/** The `info` that the sharp library returns with raw pixels. */
 export interface SharpInfo {
-  /** In pixels. */
+  /** The width of the image, in pixels. */
   readonly width: number;
-  /** In pixels. */
+  /** The height of the image, in pixels. */
   readonly height: number;
-  /** As in {@link PackedPixels}. */
+  /** The number of channels: 1 is grey, 2 grey and alpha, 3 RGB and 4 RGBA. */
   readonly channels: number;
-  /** `'raw'`. */
+  /** sharp's output format, which must be `'raw'`. */
   readonly format: string;
 }
 
-/** The result of sharp's `raw().toBuffer({ resolveWithObject: true })`, as it is or with its `info` spread. */
+/**
+ * Raw pixels from the sharp library: the result of `raw().toBuffer({ resolveWithObject: true })`, as it is or
+ * as `{ data, ...info }`.
+ */
 export type SharpPixels = { readonly data: PixelBytes } & (SharpInfo | { readonly info: SharpInfo });
 
-/** One plane of a {@link YuvPixels} frame. */
+/** One of the three planes (Y, U or V) of a {@link YuvPixels} frame. */
 export interface YuvPlane {
-  /** Starts at the plane's first sample, and may end at its last. */
+  /**
+   * The plane's bytes, starting at its first sample. They may end at its last sample, without padding after
+   * it.
+   */
   readonly data: PixelBytes;
-  /** Bytes from one row to the next. */
+  /** The number of bytes from the start of one row to the start of the next. */
   readonly rowStride: number;
-  /** Bytes from one sample to the next: 1 by default, and 2 for the chroma of NV12 and NV21. */
+  /**
+   * The number of bytes from one sample to the next in a row. By default 1; pass 2 for the U and V planes of
+   * NV12 and NV21.
+   */
   readonly pixelStride?: number | undefined;
 }
 
-/** A 4:2:0 camera or video frame: I420, NV12, NV21 or Android's YUV_420_888. */
+/**
+ * A camera or video frame in YUV 4:2:0, which stores brightness for each pixel and colour for each 2 by 2
+ * pixels. It covers I420, NV12, NV21 and Android's YUV_420_888.
+ */
 export interface YuvPixels {
-  /** Luma, a sample for each pixel. */
+  /** The brightness (luma) plane, with one sample for each pixel. */
   readonly y: YuvPlane;
-  /** Blue chroma, a sample for each two by two pixels. */
+  /** The blue colour difference (chroma) plane, with one sample for each 2 by 2 pixels. */
   readonly u: YuvPlane;
-  /** Red chroma, likewise. */
+  /** The red colour difference (chroma) plane, with one sample for each 2 by 2 pixels. */
   readonly v: YuvPlane;
-  /** In pixels. It may be odd. */
+  /** The width of the frame, in pixels. It may be odd. */
   readonly width: number;
-  /** In pixels. It may be odd. */
+  /** The height of the frame, in pixels. It may be odd. */
   readonly height: number;
-  /** By default `'bt601'`. HD video is usually `'bt709'`. */
+  /** The standard by which YUV is converted to RGB. By default `'bt601'`; HD video is usually `'bt709'`. */
   readonly matrix?: 'bt601' | 'bt709' | undefined;
-  /** By default `'limited'`, where luma runs from 16 to 235. */
+  /**
+   * The range of the samples. Brightness runs from 16 to 235 with `'limited'` (the default), and from 0 to
+   * 255 with `'full'`.
+   */
   readonly range?: 'limited' | 'full' | undefined;
 }
 
-/** An image. A tensor is uint8 or float32: `[height, width]`, or with a last axis of grey, RGB or RGBA. */
+/**
+ * An image that `preprocess` and `fromPixels` accept: an `ImageData` or similar bytes, sharp's raw pixels, a
+ * YUV frame, or a tensor. A tensor is uint8 or float32, of shape `[height, width]` or
+ * `[height, width, channels]` with 1 (grey), 3 (RGB) or 4 (RGBA) channels.
+ */
 export type PixelSource = PackedPixels | SharpPixels | YuvPixels | Tensor;
 
 /** The arrays of the calls that are running. C++ asks for the parts of them that its filter reads. */
@@ -139,7 +171,7 @@ export function callOnPixels(
 }
 
 /**
- * The pixels of a source as uint8 RGB, of shape `[height, width, 3]`.
+ * Copies an image, such as an `ImageData`, into a uint8 RGB tensor of shape `[height, width, 3]`.
  *
  * @example
  * const image = fromPixels(context.getImageData(0, 0, 640, 480));

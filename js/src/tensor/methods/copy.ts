@@ -11,33 +11,53 @@ import { internals, type Tensor } from '../../runtime/handle.js';
 import type { NestedArray } from './rearrange.js';
 import { self } from './self.js';
 
-/** How a float becomes an integer. */
+/**
+ * How a float is rounded to an integer: `'trunc'` towards zero, `'floor'` down, and `'halfEven'` and
+ * `'halfAway'` to the nearest. A half goes to the even integer with `'halfEven'` (2.5 gives 2), and away from
+ * zero with `'halfAway'` (2.5 gives 3).
+ */
 export type Rounding = 'trunc' | 'floor' | 'halfEven' | 'halfAway';
 
 /** Options of `astype`. */
 export interface CastOptions {
-  /** From float to integer; `'trunc'` by default. A float result always rounds to nearest, ties to even. */
+  /**
+   * How a float is rounded to an integer; by default `'trunc'`, towards zero. A float result always rounds to
+   * the nearest value, with ties to even.
+   */
   rounding?: Rounding;
   /**
-   * By default, float to integer saturates, integer to integer wraps, and a float result overflows to infinity (or
-   * NaN, if the dtype has none). For a float result, `'saturate'` gives the largest finite value instead.
+   * What happens to a value outside the new dtype's range: `'saturate'` clamps it, and `'wrap'` wraps it
+   * around, as a `Uint8Array` does.
+   *
+   * By default, float to integer clamps, and integer to integer wraps. A float result overflows to infinity
+   * (or NaN, if the dtype has no infinity); `'saturate'` gives its largest finite value instead.
    */
   overflow?: 'saturate' | 'wrap';
 }
 
 /** Copies, casts and writes. */
 export class CopyMethods<D extends DType> {
-  /** A row-major copy. */
+  /** Returns a copy with memory of its own, in which the elements lie row by row without gaps. */
   clone(): Tensor<D> {
     return call('clone', this);
   }
 
-  /** A new handle on the same storage if that lies in `format`, by default row-major, else on a copy that does. */
+  /**
+   * Returns a tensor whose elements lie in memory without gaps, in the order `format`: by default row by row.
+   * It copies only if it must. Otherwise it returns a new tensor object that shares this one's memory.
+   */
   contiguous(format?: MemoryFormat): Tensor<D> {
     return call('contiguous', this, format);
   }
 
-  /** A row-major copy in another dtype, rounded once. NaN becomes 0 in an integer, and non-zero is true. */
+  /**
+   * Returns a copy converted to another dtype, stored row by row. Each value is rounded only once. To an
+   * integer dtype, a float by default loses its fraction and is clamped to the range, and NaN becomes 0. To
+   * bool, anything but zero is true.
+   *
+   * @example
+   * tensor([1.9, -5, 300]).astype('uint8').toArray(); // => [1, 0, 255]
+   */
   astype<E extends DType>(dtype: E, options?: CastOptions): Tensor<E> {
     const traced = tracing.current?.record('astype', 'astype', [this, dtype, options]);
     return (traced as Tensor<E> | undefined) ?? call('astype', this, dtype, options);
@@ -62,10 +82,14 @@ export class CopyMethods<D extends DType> {
   }
 
   /**
-   * Writes a scalar, nested arrays of numbers, or a tensor of the same dtype, broadcast, over every element. Returns this handle.
+   * Overwrites every element in place, and returns this tensor. `source` is a single value, nested arrays of
+   * numbers, or a tensor of the same dtype. It is broadcast: an axis that is missing or has length 1 is
+   * repeated to match.
    *
    * @example
-   * t.index(':2', ':2').assign(1);
+   * const t = zeros([2, 2]);
+   * t.index(0).assign(1);
+   * t.toArray(); // => [[1, 1], [0, 0]]
    */
   assign(source: Tensor | Scalar | NestedArray<number> | string | Uint8Array): this {
     const write = (values: unknown): void => {
@@ -77,9 +101,15 @@ export class CopyMethods<D extends DType> {
   }
 
   /**
-   * Writes values of any numeric type, given in row-major order, and returns this handle. An integer dtype truncates
-   * and saturates them. Without `shape`, the values have their own, except that one flat row fills a tensor of any
-   * other rank. Only a `resizable` tensor takes another shape.
+   * Overwrites the elements in place with values of any numeric type, given row by row, and returns this
+   * tensor. An integer dtype drops fractions and clamps to its range.
+   *
+   * `shape` is the shape of the values. By default it follows their nesting, but a flat list can fill a
+   * tensor with several axes, or none, in the shape that it has. Only a `resizable` tensor accepts a shape
+   * other than its own.
+   *
+   * @example
+   * zeros([2, 2], { dtype: 'uint8' }).load([1.9, 2, 3, 300]).toArray(); // => [[1, 2], [3, 255]]
    */
   load(values: TensorValues | Tensor, shape?: readonly number[]): this {
     const t = self(this);
@@ -98,9 +128,15 @@ export class CopyMethods<D extends DType> {
   }
 
   /**
-   * Changes the shape of this handle alone, and returns it. Up to its first element count it keeps the storage; a
-   * region or strided view keeps its strides too, and each extent may go up to its first. Past that, a `resizable`
-   * tensor gets new, zeroed storage, and any other throws.
+   * Changes this tensor's shape in place, and returns it. Unlike `reshape`, it can change the number of
+   * elements. Other views of the same memory are not affected.
+   *
+   * The tensor keeps its memory for any shape with at most its original number of elements. A region, or
+   * another view with gaps, also keeps its strides, and no axis of it can grow past its original length.
+   * Beyond these limits, a `resizable` tensor gets new memory filled with zeros, and any other throws.
+   *
+   * @example
+   * tensor([1, 2, 3, 4, 5, 6]).setShape([2, 2]).toArray(); // => [[1, 2], [3, 4]]
    */
   setShape(shape: readonly number[]): this {
     changeInPlace('setShape', self(this), call('setShape', this, shape));
