@@ -14,7 +14,7 @@ namespace tensorlane {
 namespace {
 
 // Starting a kernel on a tile costs as much as a cheap op on a thousand elements.
-constexpr int64_t kTileArea = 8192;
+constexpr int64_t kTileArea = 4096;
 // Enough elements to use a transposed operand's cache lines whole.
 constexpr int64_t kLeastRun = 16;
 // These spare bytes keep the places in scratch from sharing cache sets.
@@ -78,7 +78,7 @@ class Pass {
  private:
   struct Use {
     size_t last_reader = 0;
-    int64_t place = 0;
+    int place = 0;
     Dims strides;  // Of its result there.
     std::atomic<bool> is_found = false;
   };
@@ -106,14 +106,27 @@ class Pass {
     return width;
   }
 
-  // A place is used again once its last reader has run. Returns how many there are.
+  // An input that the link is the last to read, and whose elements coincide with those of its result.
+  const Use* overwritable_input(size_t i) const {
+    const Tensor& result = links_[i].result;
+    for (const Link::Input& input : links_[i].inputs) {
+      const bool coincides =
+          input.tensor.shape() == result.shape() && bits_of(input.tensor.dtype()) == bits_of(result.dtype());
+      if (input.maker != kNoLink && uses_[input.maker].last_reader == i && coincides && !links_[i].refuses)
+        return &uses_[input.maker];
+    }
+    return nullptr;
+  }
+
+  // A place is used again as soon as it can be, to stay in the first-level cache. Returns how many there are.
   int64_t assign_places() {
     std::vector<size_t> taken_until;
     for (size_t i = 0; i + 1 < links_.size(); ++i) {
       if (!runs(i)) continue;
-      const auto free = std::ranges::find_if(taken_until, [&](size_t reader) { return reader < i; });
-      uses_[i].place = free - taken_until.begin();
-      (free == taken_until.end() ? taken_until.emplace_back() : *free) = uses_[i].last_reader;
+      auto place = std::ranges::find_if(taken_until, [&](size_t reader) { return reader < i; });
+      if (const Use* input = overwritable_input(i)) place = taken_until.begin() + input->place;
+      uses_[i].place = static_cast<int>(place - taken_until.begin());
+      (place == taken_until.end() ? taken_until.emplace_back() : *place) = uses_[i].last_reader;
     }
     return std::ssize(taken_until);
   }

@@ -5,6 +5,7 @@
 
 #include "kernels/threads/parallel.h"
 #include "vision/kernels/blend_rows.h"
+#include "vision/kernels/contest.h"
 #include "vision/kernels/filter_columns.h"
 #include "vision/kernels/filter_fixed_point.h"
 #include "vision/kernels/filter_opencv.h"
@@ -32,10 +33,12 @@ class RowMaker {
     if (plan.surround) {
       surrounded_.emplace(plan.source, *plan.surround, plan.gray_weights());
     } else {
-      reader_.emplace(plan.source, plan.gray_weights());
+      reader_.emplace(plan.source, plan.gray_weights(), plan.turned_offsets.as<int32_t>());
     }
     if (plan.arithmetic == Arithmetic::FixedPoint)
       pairs_ = Storage::allocate(kernels::fixed_point_scratch_bytes(plan.samples, plan.lanes));
+    if (plan.route == Route::Contest)
+      contenders_ = Storage::allocate(kernels::contenders_bytes(plan.pitch, plan.results));
     if (plan.writer.takes_floats()) return;
     const int64_t staged = static_cast<int64_t>(plan.pitch) * plan.results;
     blended_ = Storage::zeroed(4 * staged);
@@ -51,7 +54,9 @@ class RowMaker {
       filter_as_opencv(item, y);
       if (plan.stores_words) return store_words(ring_.data());
       unpack_words();
-    } else if (plan.route == Route::Ring) {
+    } else if (plan.route == Route::Contest && plan.rows.taps.count[y] == 2) {
+      return pick_winners(item, y);
+    } else if (plan.route == Route::Ring || plan.route == Route::Contest) {
       blend(item, y);
     } else {
       filter_at_once(item, y);
@@ -145,6 +150,17 @@ class RowMaker {
     }
   }
 
+  void pick_winners(int64_t item, int y) {
+    const ResamplePlan& plan = plan_;
+    const int first = plan.rows.taps.first[y];
+    const kernels::ScoreRows rows{filtered_row(item, first), filtered_row(item, first + 1), plan.pitch};
+    if (std::exchange(pair_key_, key_of(item, first)) != key_of(item, first))
+      kernels::find_contenders(contenders_.as<int32_t>(), rows, plan.results);
+    kernels::argmax_of_blend(blended_.as<int32_t>(), rows, plan.rows.taps.weights + y * plan.rows.taps.stride,
+                             contenders_.as<int32_t>());
+    plan.writer.write(target_, {blended_.data(), 1, plan.pitch, plan.width}, converted_.data());
+  }
+
   std::byte* slot_of(int y) const {
     return ring_.data() + y % slots_ * (plan_.channels + 1) * 4 * plan_.pitch;
   }
@@ -223,6 +239,7 @@ class RowMaker {
   Storage held_;  // Which row each slot of the ring holds, or zero.
   Storage window_;
   Storage pairs_;
+  Storage contenders_;
   Storage blended_;
   Storage converted_;
 };

@@ -4,6 +4,7 @@
 #include "vision/kernels/blend_rows.h"
 #include "vision/kernels/filter_opencv.h"
 #include "vision/loading.h"
+#include "vision/turned_rows.h"
 
 namespace tensorlane::vision {
 namespace {
@@ -34,6 +35,10 @@ bool has_opencv_integers(const ResamplePlan& plan) {
 }
 
 Route choose_route(const ResamplePlan& plan, bool keeps_size) {
+  // Finding the contenders between two rows pays if several rows of results lie between them.
+  if (plan.resampling.argmax && plan.resampling.filter == Filter::Bilinear && plan.rows.widest == 2 &&
+      plan.rows.results >= 2 * (plan.rows.end - plan.rows.begin))
+    return Route::Contest;
   const bool reads_colors = plan.source.dtype == DType::UInt8 && !plan.resampling.to_gray;
   if (reads_colors && keeps_size && plan.stores_words) return Route::Copy;
   if (reads_colors && is_nearest(plan.resampling.filter) && plan.stores_words) return Route::Pick;
@@ -69,7 +74,12 @@ ResamplePlan::ResamplePlan(const Source& whole, const Resampling& how, const ker
   stores_words =
       target_dtype == DType::UInt8 && writer.takes_pixels() && std::ranges::all_of(how.rules, keeps_values);
 
-  const AxisTaps columns(how.filter, arithmetic, across);
+  AxisTaps columns(how.filter, arithmetic, across);
+  const int first_column = columns.begin;
+  if (!surround && TurnedRows::suits(source)) {
+    load_samples(source, columns, rows);
+    turned_offsets = TurnedRows::compact(columns, source);
+  }
   samples = columns.end - columns.begin;
   lane_storage = Storage::zeroed(4 * static_cast<int64_t>(pitch) * (columns.widest + 3));
   lanes = {lane_storage.as<int32_t>(), lane_storage.as<kernels::Weight>() + pitch, pitch, columns.widest};
@@ -108,7 +118,7 @@ ResamplePlan::ResamplePlan(const Source& whole, const Resampling& how, const ker
   } else {
     load_samples(source, columns, rows);
   }
-  source.crop({columns.begin, 0, samples, source.height});
+  source.crop({first_column, 0, samples, source.height});
 }
 
 }  // namespace tensorlane::vision

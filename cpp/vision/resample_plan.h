@@ -9,7 +9,7 @@ namespace tensorlane::vision {
 
 // The ring serves every case but OpenCV's bilinear filter on bytes. The rest are shorter ways to the same
 // bits.
-enum class Route : uint8_t { Ring, OpenCv, OneByOne, TwoByTwo, Copy, Pick };
+enum class Route : uint8_t { Ring, OpenCv, OneByOne, TwoByTwo, Copy, Pick, Contest };
 
 struct ResamplePlan {
   ResamplePlan(const Source& whole, const Resampling& how, const kernels::AxisResize& across,
@@ -36,6 +36,7 @@ struct ResamplePlan {
   Source source;
   std::optional<Surround> surround;
   int samples = 0;  // The number of those columns.
+  Storage turned_offsets;  // If the source is read through TurnedRows.
   const Resampling& resampling;
   kernels::Arithmetic arithmetic;
   kernels::AxisResize vertical;

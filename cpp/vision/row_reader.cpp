@@ -83,7 +83,8 @@ PlaneRows DenseRows::read(int64_t item, int y) {
   return {band_.data() + (y - band_top_) * pitch, band_rows_ * pitch};
 }
 
-RowReader::RowReader(const Source& source, std::optional<kernels::GrayWeights> gray)
+RowReader::RowReader(const Source& source, std::optional<kernels::GrayWeights> gray,
+                     const int32_t* turned_offsets)
     : source_(source),
       storing_(Storing::Planes),
       gray_(gray),
@@ -91,7 +92,9 @@ RowReader::RowReader(const Source& source, std::optional<kernels::GrayWeights> g
   const auto& [pixels, width, height, channels, dtype, is_bgr, chroma, loader, backdrop] = source;
   if (gray_ && is_bgr) std::swap(gray_->front(), gray_->back());
   const int word_rows = dtype == DType::UInt8 ? (channels + 3) / 4 : 0;
-  if (chroma) {
+  if (turned_offsets != nullptr) {
+    turned_.emplace(source_, turned_offsets, kKeptRows);
+  } else if (chroma) {
     storing_ = Storing::Yuv;
     pixels_ = {pixels, width, height, 1, 1, loader};
     const int columns = (width + chroma->phase_x + 1) / 2;
@@ -129,6 +132,7 @@ PlaneRows RowReader::read(int64_t item, int y) {
 }
 
 PlaneRows RowReader::decode(int64_t item, int y, std::byte* words) {
+  if (turned_) return {turned_->read(item, y), 0};
   const PlaneRows rows = pixels_.read(item, y);
   const size_t width = source_.width;
   if (storing_ == Storing::Words) {

@@ -10,6 +10,7 @@
 #include "core/storage.h"
 #include "vision/kernels/pixel_words.h"
 #include "vision/source.h"
+#include "vision/turned_rows.h"
 
 namespace tensorlane::vision {
 
@@ -60,8 +61,10 @@ class DenseRows {
 
 class RowReader {
  public:
-  // With `gray`, which is in the order of RGB, three byte channels become one.
-  RowReader(const Source& source, std::optional<kernels::GrayWeights> gray);
+  // With `gray`, which is in the order of RGB, three byte channels become one. With `turned_offsets`, it
+  // reads through TurnedRows.
+  RowReader(const Source& source, std::optional<kernels::GrayWeights> gray,
+            const int32_t* turned_offsets = nullptr);
 
   // A row of words for each float channel, or for each four byte channels. Rows of bytes stay valid for
   // kKeptRows calls, and rows of floats for one.
@@ -77,6 +80,7 @@ class RowReader {
   Source source_;
   Storing storing_;
   std::optional<kernels::GrayWeights> gray_;
+  std::optional<TurnedRows> turned_;
   DenseRows pixels_;
   std::array<DenseRows, 2> chroma_;
   kernels::YuvWeights from_yuv_{};

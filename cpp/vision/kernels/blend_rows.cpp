@@ -118,12 +118,8 @@ void argmax_rows(float* rows, size_t pitch, int count) {
     for (size_t i = 0; i < kVectors; ++i) best[i] = load<F32>(block + 4 * i);
 #pragma GCC unroll 1
     for (int row = 1; row < count; ++row) {
-      for (size_t i = 0; i < kVectors; ++i) {
-        const F32 value = load<F32>(block + row * pitch + 4 * i);
-        const I32 wins = ~(value <= best[i]) & ~nan_lanes(best[i]);
-        best[i] = select(wins, value, best[i]);
-        winner[i] = max(winner[i], wins & row);
-      }
+      for (size_t i = 0; i < kVectors; ++i)
+        challenge(best[i], winner[i], load<F32>(block + row * pitch + 4 * i), row);
     }
     for (size_t i = 0; i < kVectors; ++i) store(block + 4 * i, winner[i]);
   }

@@ -2,6 +2,7 @@
 
 // What the image kernels share.
 
+#include "kernels/simd/nan.h"
 #include "kernels/simd/opaque.h"
 #include "kernels/simd/simd.h"
 #include "vision/kernels/taps.h"
@@ -29,6 +30,14 @@ TL_INLINE simd::F32 finish_sum(simd::F32 sum) { return sum; }
 TL_INLINE simd::I32 finish_sum(simd::I32 sum) {
   using namespace simd;
   return min(max(sum >> kFixedPointBits, I32{}), splat<I32>(255));
+}
+
+// One step of an argmax over rising labels. A NaN counts as the largest, and ties go to the first.
+TL_INLINE void challenge(simd::F32& best, simd::I32& winner, simd::F32 score, int32_t label) {
+  using namespace simd;
+  const I32 wins = ~(score <= best) & ~nan_lanes(best);
+  best = select(wins, score, best);
+  winner = max(winner, wins & label);
 }
 
 }  // namespace tensorlane::kernels

@@ -7,8 +7,8 @@ import { tagOf } from './typed-arrays.js';
 import { internals, type Tensor } from './handle.js';
 
 /** The tensors in a result, and the cells behind its heap arrays. */
-function findSurvivors(result: unknown): Set<Tensor | Cell> {
-  const survivors = new Set<Tensor | Cell>();
+function findSurvivors(result: unknown): Set<Tensor | Cell | undefined> {
+  const survivors = new Set<Tensor | Cell | undefined>();
   // A Set visits what is added while it is iterated, and each object once, so cycles and depth are no trouble.
   const reached = new Set<unknown>([result]);
   const reach = (values: Iterable<unknown>): void => {
@@ -16,11 +16,10 @@ function findSurvivors(result: unknown): Set<Tensor | Cell> {
   };
   for (const value of reached) {
     if (typeof value !== 'object' || value === null) continue;
-    const origin = heapOriginOf(value);
-    if (internals.isTensor(value)) survivors.add(value);
-    else if (origin) survivors.add(origin.cell);
-    else if (Array.isArray(value) || tagOf(value) === 'Set' || tagOf(value) === 'Map')
-      reach(value as Iterable<unknown>);
+    if (Array.isArray(value)) reach(value);
+    else if (internals.isTensor(value)) survivors.add(value);
+    else if (ArrayBuffer.isView(value)) survivors.add(heapOriginOf(value)?.cell);
+    else if (tagOf(value) === 'Set' || tagOf(value) === 'Map') reach(value as Iterable<unknown>);
     else if (tagOf(value) === 'Object') reach(Object.values(value));
   }
   return survivors;

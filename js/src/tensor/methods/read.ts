@@ -16,10 +16,11 @@ export type NestedTo<T, Rank extends number> = number extends Rank
 
 /** @internal */
 export function nestedValues(op: string, t: Tensor): unknown {
-  checkNestable(op, shapeOf(internals.layout(t, op)));
-  if (holdsStrings(op, t)) return nest(callAs<string[]>(op, 'toTexts', t), t.shape);
+  const shape = shapeOf(internals.layout(t, op));
+  checkNestable(op, shape);
+  if (holdsStrings(op, t)) return nest(callAs<string[]>(op, 'toTexts', t), shape);
   const values = callAs<ArrayLike<unknown>>(op, 'toValues', t);
-  return nest(t.dtype === 'bool' ? Array.from(values, Boolean) : values, t.shape);
+  return nest(t.dtype === 'bool' ? Array.from(values, Boolean) : values, shape);
 }
 
 /** Reading and writing elements from JavaScript. */
