@@ -47,9 +47,11 @@ Tensor Chain::add(const ElementwiseStep& step) {
 
 Tensor Chain::add_cast(const Tensor& t, DType dtype, CastRule rule) {
   if (dtype == t.dtype()) return t;
-  t.require_computable();
-  if (is_packed(dtype) || dtype == DType::String)
-    fail(ErrorCode::DType, "a chain cannot make {}; convert its result", dtype);
+  require_castable(t, dtype);
+  if (is_packed(dtype) || is_packed(t.dtype())) {
+    fail(ErrorCode::DType, "a chain holds whole bytes, not {}; convert outside it",
+         is_packed(dtype) ? dtype : t.dtype());
+  }
   const std::array inputs = {MapInput{&t, t.dtype(), t.dtype()}};
   Link& link = append({kernels::convert_kernel}, inputs, dtype, dtype, t.shape());
   link.cast = kernels::Converter(t.dtype(), dtype, rule);

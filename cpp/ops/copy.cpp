@@ -51,14 +51,14 @@ void copy_elements(const Tensor& to, const Tensor& from) {
   copy(to, aside);
 }
 
+}  // namespace
+
 void require_castable(const Tensor& from, DType to) {
   if (from.dtype() == DType::String || to == DType::String) {
     fail(ErrorCode::DType, "strings do not convert to or from other dtypes: got {} to {}", from.dtype(), to);
   }
   from.require_unquantized();
 }
-
-}  // namespace
 
 Tensor clone(const Tensor& t) {
   if (t.dtype() == DType::String) return from_strings(strings_of(t), t.shape());

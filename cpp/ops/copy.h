@@ -42,4 +42,7 @@ void copy_to(const Tensor& from, const Tensor& to);
 // An integer dtype refuses a value that it does not hold; a float dtype rounds it.
 void fill(const Tensor& to, const Scalar& value);
 
+// Refuses strings and quantized values, which astype() does not convert.
+void require_castable(const Tensor& from, DType to);
+
 }  // namespace tensorlane

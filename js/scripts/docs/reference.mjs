@@ -14,6 +14,7 @@ const SECTIONS = Object.entries({
   'Quantizing and normalising': /^tensor\/methods\/quantize$/,
   'Arithmetic and logic': /^tensor\/methods\/elementwise$/,
   'Math functions': /^tensor\/methods\/math$/,
+  'Fused chains': /^fusion\//,
   Reductions: /^tensor\/methods\/reduce$/,
   Sorting: /^tensor\/methods\/sort$/,
   'Matrix products': /^tensor\/methods\/matmul$/,
@@ -48,7 +49,7 @@ first, and negative axes and indices count from the end. A refused call throws a
 const isType = ({ kind }) => kind === 'interface' || kind === 'type';
 
 /** @param {string} text */
-const inCell = (text) => text.replace(/\s*\n\s*/g, ' ').replaceAll('|', '\\|');
+const inCell = (text) => text.replace(/\s*\n\s*- /g, '<br>- ').replace(/\s*\n\s*/g, ' ').replaceAll('|', '\\|');
 
 /** @param {string} code */
 const codeBlock = (code) => `\`\`\`ts\n${code.replace(/^\s*```\w*\n|\n```\s*$/g, '')}\n\`\`\``;

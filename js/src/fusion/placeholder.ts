@@ -54,6 +54,10 @@ class Placeholder implements Valueless {
     return this.shape.reduce((count, length) => count * length, 1);
   }
 
+  get itemSize(): number {
+    return dtypeRow(layoutOf(this, 'itemSize')[0]).bits / 8;
+  }
+
   is(dtype: string): boolean {
     return this.dtype === dtype;
   }

@@ -231,6 +231,59 @@ test('a large forgotten tensor is freed without any further call, once no view o
   expect(result).toEqual([7, 200 * 2 ** 20, 0]);
 });
 
+describe('in a loop that yields', () => {
+  test('what the collector finds is freed without a spill, and what is alive keeps its values', async () => {
+    const { result } = await inNewProcess(async ({ tl, collect }) => {
+      const kept = [];
+      const turn = (i) => {
+        const frame = tl.full([2 ** 18], i);
+        kept.push([frame.add(1).slice(1), frame.add(2).data, frame.add(3).add(4).slice(1).slice(1)]);
+        for (let garbage = 0; garbage < 12; garbage++) frame.neg();
+      };
+      for (let i = 0; i < 5; i++) await collect(turn(i));
+      const values = kept.map(([view, array, viewOfView]) => [view.get(0), array[0], viewOfView.get(0)]);
+      return { values, ...tl.memory() };
+    });
+    expect(result.values).toEqual([0, 1, 2, 3, 4].map((i) => [i + 1, i + 2, i + 7]));
+    expect(result).toMatchObject({ spills: 0, usedBytes: 15 * 2 ** 20 });
+  });
+
+  test('a tensor that is pinned, spilled or disposed while it is watched is freed once, and not too soon', async () => {
+    const { result } = await inNewProcess(async ({ tl, collect }) => {
+      let tensors = [1, 2, 3, 4].map((value) => tl.full([2 ** 18], value));
+      await collect();
+      const array = (() => {
+        const [pinned, disposed, reloaded] = tensors;
+        const { data } = pinned;
+        disposed.dispose();
+        for (let i = 0; i < 40; i++) tl.ones([2 ** 18]);
+        reloaded.sum();
+        return data;
+      })();
+      tensors = undefined;
+      await collect();
+      tl.scope(() => void Array.from({ length: 60 }, () => tl.zeros([2 ** 18])));
+      return [array.every((value) => value === 1), tl.memory().usedBytes, tl.memory().spills > 0];
+    });
+    expect(result).toEqual([true, 2 ** 20, true]);
+  });
+
+  test('the heap makes room for garbage that the collector is slow to find, up to a limit', async () => {
+    const { result } = await inNewProcess(async ({ tl, collect }) => {
+      const spillsOver = async (mebibytes) => {
+        const before = tl.memory().spills;
+        for (let i = 0; i < mebibytes / 4; i++) await void tl.ones([2 ** 20]);
+        await collect();
+        return tl.memory().spills - before;
+      };
+      const spills = [await spillsOver(100), await spillsOver(100), await spillsOver(1000), await spillsOver(1000)];
+      return { spills: spills.map((count) => count > 0), heapBytes: tl.memory().heapBytes };
+    });
+    expect(result.spills).toEqual([true, false, true, true]);
+    expect(result.heapBytes).toBeLessThan(330 * 2 ** 20);
+  });
+});
+
 test('import and require share one heap', async () => {
   const { result } = await inNewProcess(async ({ tl }) => {
     const imported = await import('tensorlane');

@@ -109,6 +109,18 @@ describe.each(Object.keys(FORMATS))('%s', (dtype) => {
       return check(Array.from({ length: 5 * samples }, pair));
     });
 
+    test.each([-64, -3, -2.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4, 7, 63.5, 64, 65])(
+      `by the number %d is within ${bound} ULP, and has the signs of C`,
+      async (y) => {
+        const x = samplesFor('pow', dtype).index(dtype === 'float32' ? '::7' : '::3');
+        const bases = tl.concat([tl.tensor(Floats.from(EDGES)), x]);
+        const worst = await ulp.worst('pow', bases.pow(y), bases, tl.full(bases.shape, y, { dtype }));
+        expect(worst.error <= bound ? null : worst).toBeNull();
+        const limits = Floats.of(0, -0, Infinity, -Infinity, -1);
+        expect([...tl.tensor(limits).pow(y).toTypedArray()]).toEqual(Array.from(limits, (base) => base ** y));
+      },
+    );
+
     test('is exact where the dtype holds the result', () => {
       const limit = dtype === 'float32' ? 2n ** 24n : 2n ** 53n;
       const cases = [];

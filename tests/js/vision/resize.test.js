@@ -289,6 +289,25 @@ describe('resizeArgmax', () => {
     expect(tl.resizeArgmax(scores, { width: 4, height: 1 }).toArray()).toEqual([[1, 1, 0, 0]]);
   });
 
+  test('an enlargement picks as argmax does, among near ties, infinities and NaNs', () => {
+    const random = new Random('contenders');
+    const rare = [NaN, Infinity, -Infinity, 3e38, -3e38, 1e-44, 0];
+    for (let round = 0; round < 200; round++) {
+      const shape = [random.int(1, 3), random.int(1, 6), random.int(1, 6), random.int(1, 9)];
+      const base = random.pick([0, 1, -1000, 1e-38]);
+      const draw = random.pick([
+        () => base * (1 + random.int(0, 2) * 2 ** -23),
+        () => (random.chance(0.1) ? random.pick(rare) : random.float(-9, 9)),
+        (_, i) => random.float() + (i % shape[3] === round % shape[3] ? 5 : 0),
+      ]);
+      const options = { width: random.int(1, 70), height: random.int(12, 50), layout: 'NHWC' };
+      tl.scope(() => {
+        const scores = tl.tensor(Float32Array.from({ length: shape.reduce((a, b) => a * b) }, draw), { shape });
+        expectWithin(tl.resizeArgmax(scores, options), NdArray.of(tl.resize(scores, options).argmax(3)), 0);
+      });
+    }
+  });
+
   test('never holds the enlarged scores', () => {
     const scores = tl.zeros([400, 8, 8]);
     const before = tl.memory().heapBytes;

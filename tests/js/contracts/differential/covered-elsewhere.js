@@ -35,6 +35,7 @@ const FILES = {
   'js/audio/resample.test.js': 'resample',
   'js/audio/streams.test.js': 'streams',
   'js/audio/wav.test.js': 'readWav openWav writeWav',
+  'js/fusion/fuse.test.js': 'fuse',
   'js/tensor/labels.test.js': 'labelScores',
   'js/interop/runtimes.test.js': 'toOnnx fromOnnx toTfjs fromTfjs',
   'js/tensor/message.test.js': 'toMessage fromMessage',

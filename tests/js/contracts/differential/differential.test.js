@@ -3,11 +3,14 @@
 
 const { existsSync } = require('node:fs');
 const path = require('node:path');
+const { NdArray } = require('../../../reference/nd-array.js');
 const { python } = require('../../../reference/python.js');
 const { Random } = require('../../../reference/random.js');
+const { FUSED_OPS, randomChain, randomView } = require('./chains.js');
+const { difference } = require('./compare.js');
 const coveredElsewhere = require('./covered-elsewhere.js');
 const { ops, publicNames } = require('./public-names.js');
-const { failuresOf, replay, replayOverlapping, resultOf } = require('./replay.js');
+const { failuresOf, invoke, replay, replayOverlapping, resultOf } = require('./replay.js');
 
 const seed = process.env.TENSORLANE_SEED ?? '';
 const oracle = python('differential');
@@ -40,6 +43,22 @@ function expectAllRight(tl, cases, run) {
   expect(tl.memory()).toMatchObject({ usedBytes: 0, pinnedBytes: 0 });
 }
 
+/** The library, with `op` as a chain of that one op. Its errors are named as the op's own. */
+function fusing(tl, op) {
+  function fused(...values) {
+    const options = values.at(-1)?.out ? [values.pop()] : [];
+    const isTensor = (value) => value instanceof tl.Tensor;
+    const chain = (...tensors) => invoke(tl, op, values.map((value) => (isTensor(value) ? tensors.shift() : value)));
+    try {
+      return tl.fuse(chain)(...values.filter(isTensor), ...options);
+    } catch (error) {
+      error.message = error.message.replace(/^fuse:/, `${op}:`);
+      throw error;
+    }
+  }
+  return { ...tl, [op]: fused };
+}
+
 test('the oracle has cases for the public ops, and for nothing else', async () => {
   expect(await oracle.names()).toEqual(ops.toSorted());
 });
@@ -67,6 +86,19 @@ describe.each(ops)('%s', (op) => {
     expectAllRight(plain, withOut, (each) => replayOverlapping(plain, op, each, random));
   });
 
+  if (FUSED_OPS.includes(op)) {
+    test('gives it through fuse', () => {
+      // A chain holds whole bytes.
+      const isPacked = (arg) => ['int4', 'uint4', 'nf4'].includes(arg?.input?.dtype ?? arg?.special ?? arg);
+      const fusable = cases.filter(({ args }) => op !== 'astype' || !args.some(isPacked));
+      const tl = fusing(plain, op);
+      expectAllRight(plain, fusable, (each) => replay(tl, op, each));
+      const random = new Random(op + seed);
+      const withOut = fusable.filter(({ takesOut, expected }) => takesOut && !expected.refused);
+      expectAllRight(plain, withOut, (each) => replayOverlapping(tl, op, each, random));
+    });
+  }
+
   test('gives it with cacheBytes: 0', () => {
     expectAllRight(spilling, cases, (each) => replay(spilling, op, each));
   });
@@ -77,4 +109,27 @@ describe.each(ops)('%s', (op) => {
       hasSlack(each.expected) ? { ...each, expected: resultOf(plain, op, each) } : each;
     expectAllRight(threaded, cases, (each) => replay(threaded, op, exact(each)));
   });
+});
+
+// Each op is NumPy's by the tests above, so a chain of them is the oracle here.
+test.each([
+  ['on one thread', plain, 400],
+  ['with cacheBytes: 0', spilling, 60],
+  ['on three threads', threaded, 150],
+])('fuse gives random chains their own bits %s, also into an out', (name, tl, count) => {
+  const random = new Random(name + seed);
+  for (let left = count; left > 0; left--) {
+    tl.scope(() => {
+      const { inputs, chain, expected, text } = randomChain(tl, random);
+      const wanted = NdArray.of(expected);
+      const fused = tl.fuse(chain);
+      expect([text, difference(tl, fused(...inputs), wanted)]).toEqual([text, undefined]);
+
+      const alike = inputs.find(({ dtype, shape }) => dtype === wanted.dtype && `${shape}` === `${wanted.shape}`);
+      const out = alike && random.chance() ? random.pick([alike, alike.flip()]) : randomView(tl, random, expected.shape, expected.dtype);
+      expect(fused(...inputs, { out })).toBe(out);
+      expect([text, difference(tl, out, wanted)]).toEqual([text, undefined]);
+    });
+  }
+  expect(tl.memory().usedBytes).toBe(0);
 });

@@ -130,4 +130,4 @@ function failuresOf(tl, cases, run) {
   });
 }
 
-module.exports = { failuresOf, replay, replayOverlapping, resultOf };
+module.exports = { failuresOf, invoke, replay, replayOverlapping, resultOf };
