@@ -1,6 +1,6 @@
 const { BROWSERS, useBrowser } = require('../harness.js');
 const { withViteServer } = require('../vite.js');
-const { SAMPLES, VIEWS, WEB, shows, siteFor, textsOf, useDemo } = require('./site.js');
+const { SAMPLES, VIEWS, WEB, drop, shows, siteFor, textsOf, useDemo } = require('./site.js');
 
 describe.each(BROWSERS)('in %s', (name) => {
   const browser = useBrowser(name);
@@ -26,9 +26,24 @@ describe('the demo', () => {
     withViteServer(WEB, [], (address) =>
       browser.visit(address, async (page) => {
         await shows(page, ...SAMPLES.image);
+        await page.click('nav a[href="#sound"]');
+        await shows(page, '#sound-code', 'function makeTune');
         await page.click('nav a[href="#speed"]');
         await shows(page, ...SAMPLES.speed);
       }),
+    ));
+
+  test('says where a file belongs, and selects the code if it may not copy it', () =>
+    onView(
+      'memory',
+      async (page) => {
+        await drop(page, 'notes.txt', 'words');
+        await shows(page, '#page-error', 'This view opens no files');
+        await page.getByRole('button', { name: 'Copy' }).click();
+        await shows(page, '#memory-code .error', 'The code is selected');
+        expect(await page.evaluate(() => String(getSelection()))).toMatch(/^import/);
+      },
+      { context: { permissions: [] } },
     ));
 
   test('follows the colour scheme, and is navigated by keyboard', () =>
@@ -38,7 +53,7 @@ describe('the demo', () => {
       expect(await brightness()).toBeGreaterThan(200);
       await page.emulateMedia({ colorScheme: 'dark' });
       expect(await brightness()).toBeLessThan(50);
-      for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+      for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
       await shows(page, '[aria-current=page]', 'Memory');
       await shows(page, ...SAMPLES.memory);
     }));

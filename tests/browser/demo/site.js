@@ -7,7 +7,7 @@ const { ROOT, USER_ENV, tool, useProject } = require('../../package/project.js')
 const { useBrowser } = require('../harness.js');
 
 const WEB = join(ROOT, 'web');
-const VIEWS = ['image', 'memory', 'files', 'speed'];
+const VIEWS = ['image', 'sound', 'memory', 'files', 'speed'];
 const MARKUP = '<img src=x onerror=alert(1)>';
 const SLOW = { timeout: 100_000 };
 
@@ -64,14 +64,15 @@ function runCopied(code, result, standIns = {}) {
 
 const SAMPLES = {
   image: ['#tensor-facts', '[1, 3, 480, 640]'],
+  sound: ['#features-facts', '[80, 3000]'],
   memory: ['#view-note', '[3, 2, 2]'],
   files: ['#summary', 'Elements'],
   speed: ['#chart li', /preprocess.* ms.* ms/],
 };
 
-/** Keeps Chromium open, with a fake camera, for the tests of the enclosing file or block. */
-function useDemo() {
-  const browser = useBrowser('chromium', { args: ['--use-fake-device-for-media-stream'] });
+/** Keeps Chromium open, with a fake camera and microphone, for the tests of the enclosing file or block. */
+function useDemo(args = []) {
+  const browser = useBrowser('chromium', { args: ['--use-fake-device-for-media-stream', ...args] });
 
   /** Opens a view, and hands it over once its sample is there. */
   const onView = (view, use, options) =>

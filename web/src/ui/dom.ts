@@ -28,6 +28,14 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
+/** An error's message as the end of a sentence, without the name of the library's function that refused. */
+export const reasonOf = (error: unknown) => messageOf(error).replace(/^[\w.]+: |\.$/g, '');
+
+/** Dims what no longer matches the controls, or brings it back. */
+export function markStale(parts: HTMLElement[], isStale: boolean): void {
+  for (const part of parts) part.toggleAttribute('data-stale', isStale);
+}
+
 /** Runs a task, and shows its error, or none, in `alert`. A task that was superseded has nothing to report. */
 export async function reporting(alert: HTMLElement, task: () => unknown): Promise<void> {
   alert.textContent = '';
