@@ -68,6 +68,17 @@ function paintedShapes() {
   );
 }
 
+/** In a page: text in the page's own colour. In forced colours, the browser puts that colour behind all text. */
+function hiddenText() {
+  const { backgroundColor } = getComputedStyle(document.documentElement);
+  return [...document.querySelectorAll('body *')]
+    .filter((node) => {
+      const { color, forcedColorAdjust } = getComputedStyle(node);
+      return node.checkVisibility() && color === backgroundColor && forcedColorAdjust === 'auto';
+    })
+    .map((node) => node.textContent);
+}
+
 const CHOSEN =
   '[aria-current=page], [aria-current=true], [aria-pressed=true], [aria-selected=true], :checked:is(input)';
 
@@ -106,6 +117,7 @@ describe('for every visitor,', () => {
       const shapes = await page.evaluate(paintedShapes);
       await page.emulateMedia({ forcedColors: 'active', colorScheme: 'dark' });
       expect(await page.evaluate(paintedShapes)).toEqual(expect.arrayContaining(shapes));
+      expect(await page.evaluate(hiddenText)).toEqual([]);
 
       // A chevron that is drawn as a background is gone.
       const selects = await page.$$eval('select', (all) =>

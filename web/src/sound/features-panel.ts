@@ -69,8 +69,13 @@ export function showFeatures(clip: Clip, recipe: Recipe, timingMs: number): void
     );
   }
   scope(() => {
-    const features = featuresOf(clip, recipe);
-    const ms = timePerCall(() => featuresOf(clip, recipe).dispose(), timingMs);
+    // The last run's result is the one shown, since a slow setting should not run twice.
+    const runs: Tensor[] = [];
+    const ms = timePerCall(() => {
+      runs.pop()?.dispose();
+      runs.push(featuresOf(clip, recipe));
+    }, timingMs);
+    const [features] = runs;
     byId('features-note').textContent = `${features.dtype} · ${recipe.axes}`;
     byId('features-facts').replaceChildren(
       ...facts({

@@ -67,7 +67,10 @@ export async function* listen(signal: AbortSignal): AsyncGenerator<Sound> {
       blocks = [...blocks, data].slice(-LIVE_SECONDS * BLOCKS_PER_SECOND);
     };
     while (stream.active) {
+      const start = performance.now();
       if (drawn !== blocks) yield soundOf((drawn = blocks), context.sampleRate);
+      // Resting for as long as the drawing took leaves a slow device time for its visitor.
+      await new Promise((resolve) => setTimeout(resolve, performance.now() - start));
       await new Promise(requestAnimationFrame);
     }
     signal.throwIfAborted();
