@@ -1,6 +1,7 @@
 // Warps, filters and regions. The pixels start in each library's own memory, except in the job.
 
 import { natively, randomInput, tensorlane } from '../contenders.mjs';
+import { inverseOf, plainFace } from './pixel-loops.mjs';
 
 /** They turn the middle of a 1080p frame by 20 degrees and shrink it to 0.8, and the second tilts it too. */
 export const AFFINE = [
@@ -38,12 +39,6 @@ export function textMap(side) {
   return { values: Uint8Array.from({ length: side * side }, isInk), shape: [side, side] };
 }
 
-function inverseOf([[a, b, c], [d, e, f], [g, h, i] = [0, 0, 1]]) {
-  const adjugate = [e * i - f * h, c * h - b * i, b * f - c * e, f * g - d * i, a * i - c * g, c * d - a * f];
-  adjugate.push(d * h - e * g, b * g - a * h, a * e - b * d);
-  return adjugate.map((entry) => entry / (a * adjugate[0] + b * adjugate[3] + c * adjugate[6]));
-}
-
 /** Reads each RGBA pixel as one word, and blends two channels with each multiplication, by weights of 8 bits. */
 function plainWarp({ values, shape: [height, width] }, matrix, side) {
   const [a, b, c, d, e, f, g, h, i] = inverseOf(matrix);
@@ -70,25 +65,6 @@ function plainWarp({ values, shape: [height, width] }, matrix, side) {
     }
   }
   return new Uint8Array(out.buffer);
-}
-
-/** A warp to three planes from -1 to 1. */
-function plainFace({ values, shape: [, width] }, matrix, side) {
-  const [a, b, c, d, e, f] = inverseOf(matrix);
-  const out = new Float32Array(3 * side * side);
-  for (let y = 0, to = 0; y < side; y++) {
-    for (let x = 0; x < side; x++, to++) {
-      const across = a * x + b * y + c;
-      const down = d * x + e * y + f;
-      const [right, lower] = [across - (across | 0), down - (down | 0)];
-      for (let k = 0, at = 4 * ((down | 0) * width + (across | 0)); k < 3; k++, at++) {
-        const upper = values[at] + (values[at + 4] - values[at]) * right;
-        const under = values[at + 4 * width] + (values[at + 4 * width + 4] - values[at + 4 * width]) * right;
-        out[to + k * side * side] = (upper + (under - upper) * lower) / 127.5 - 1;
-      }
-    }
-  }
-  return out;
 }
 
 /**

@@ -3,68 +3,13 @@
 import { natively, randomInput, tensorlane } from '../contenders.mjs';
 import { AFFINE } from './geometry.mjs';
 import { onTwoThreads } from './own.mjs';
-
-const SIDE = 640;
-const FILL = 114;
+import { FILL, pictureRows, plainLetterbox, SIDE } from './pixel-loops.mjs';
 
 export const randomPixels = (width, height, channels) => ({
   data: randomInput([height, width, channels], { dtype: 'uint8' }).values,
   width,
   height,
 });
-
-/** The rows that a landscape image takes in the letterbox. */
-function pictureRows({ width, height }) {
-  const rows = Math.round((height * SIDE) / width);
-  return { rows, top: (SIDE - rows) >> 1 };
-}
-
-/** One pass for shrinking, with the columns' positions worked out once and each pixel read as one word. */
-export function plainLetterbox(image, out = new Float32Array(3 * SIDE * SIDE)) {
-  const { width, height } = image;
-  const { rows, top } = pictureRows(image);
-  const pixels = new Int32Array(image.data.buffer);
-  const area = SIDE * SIDE;
-  for (let plane = 0; plane < 3 * area; plane += area) {
-    out.fill(FILL / 255, plane, plane + top * SIDE);
-    out.fill(FILL / 255, plane + (top + rows) * SIDE, plane + area);
-  }
-  const position = (i, from, to) => ((i + 0.5) * from) / to - 0.5;
-  const lefts = new Int32Array(SIDE);
-  const fractions = new Float64Array(SIDE);
-  for (let x = 0; x < SIDE; x++) {
-    lefts[x] = position(x, width, SIDE);
-    fractions[x] = position(x, width, SIDE) - lefts[x];
-  }
-  for (let y = 0; y < rows; y++) {
-    const row = position(y, height, rows) | 0;
-    const down = position(y, height, rows) - row;
-    for (let x = 0, to = (top + y) * SIDE; x < SIDE; x++, to++) {
-      const at = row * width + lefts[x];
-      const a = pixels[at];
-      const b = pixels[at + 1];
-      const c = pixels[at + width];
-      const d = pixels[at + width + 1];
-      const across = fractions[x];
-      out[to] = blend(a & 255, b & 255, c & 255, d & 255, across, down);
-      out[to + area] = blend((a >> 8) & 255, (b >> 8) & 255, (c >> 8) & 255, (d >> 8) & 255, across, down);
-      out[to + 2 * area] = blend(
-        (a >> 16) & 255,
-        (b >> 16) & 255,
-        (c >> 16) & 255,
-        (d >> 16) & 255,
-        across,
-        down,
-      );
-    }
-  }
-  return out;
-}
-
-function blend(a, b, c, d, across, down) {
-  const upper = a + (b - a) * across;
-  return (upper + (c + (d - c) * across - upper) * down) * (1 / 255);
-}
 
 export function openCvLetterbox(cv, image) {
   const { rows, top } = pictureRows(image);

@@ -6,8 +6,9 @@ import { searchJobs } from './arrays.mjs';
 import { soundJobs } from './audio.mjs';
 import { fiveOpsJob } from './chains.mjs';
 import { faceJob, textMap, using, waves, withContours } from './geometry.mjs';
-import { openCvLetterbox, plainLetterbox, randomPixels, tfjsLetterbox } from './images.mjs';
+import { openCvLetterbox, randomPixels, tfjsLetterbox } from './images.mjs';
 import { clipLoop, overlayLoop, textBoxesLoop, yoloLoop } from './job-loops.mjs';
+import { plainLetterbox } from './pixel-loops.mjs';
 
 const OPENCV = 'import cv2; cv2.setNumThreads(1)';
 

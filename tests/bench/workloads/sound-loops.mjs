@@ -8,7 +8,7 @@ function pffftPlan(pffft, n, kind) {
   const [input, output, work] = [0, 1, 2].map(() => pffft._pffft_aligned_malloc(8 * n + 16));
   const run = (from = input, to = output) =>
     pffft._pffft_transform_ordered(setup, from, to, work, PFFFT_FORWARD);
-  return { input: input / 4, output: output / 4, run };
+  return { memory: () => pffft.HEAPF32, input: input / 4, output: output / 4, run };
 }
 
 /** The real transform of each row, in a library's own memory. `transform(from, to)` takes addresses. */
@@ -61,13 +61,15 @@ function bandLogarithms(filters, floor, scale) {
   };
 }
 
+export const whisperAroundPffft = (pffft, ...tables) => whisperLoop(pffftPlan(pffft, 400, PFFFT_COMPLEX), ...tables);
+export const fbankAroundPffft = (pffft, ...tables) => fbankLoop(pffftPlan(pffft, 512, PFFFT_REAL), ...tables);
+
 /** pffft has no real transform of 400 points, so two frames go through one complex transform. */
-export function whisperAroundPffft(pffft, window, filters) {
-  const { input, output, run } = pffftPlan(pffft, 400, PFFFT_COMPLEX);
+export function whisperLoop({ memory, input, output, run }, window, filters) {
   const writeBands = bandLogarithms(filters, 1e-10, Math.LOG10E);
   const [even, odd, padded] = [201, 201, 480_400].map((length) => new Float32Array(length));
   return (wave) => {
-    const [heap, out] = [pffft.HEAPF32, new Float32Array(80 * 3000)];
+    const [heap, out] = [memory(), new Float32Array(80 * 3000)];
     padded.fill(0, 200 + wave.length).set(wave, 200);
     for (let i = 1; i <= 200; i++) {
       padded[200 - i] = padded[200 + i];
@@ -98,13 +100,13 @@ export function whisperAroundPffft(pffft, window, filters) {
   };
 }
 
-export function fbankAroundPffft(pffft, window, filters) {
-  const { input, output, run } = pffftPlan(pffft, 512, PFFFT_REAL);
+/** Takes a real transform of 512 points. */
+export function fbankLoop({ memory, input, output, run }, window, filters) {
   const writeBands = bandLogarithms(filters, 2 ** -23, 1);
   const power = new Float32Array(257);
   return (wave) => {
     const frames = Math.floor((wave.length - 400) / 160) + 1;
-    const [heap, out] = [pffft.HEAPF32.fill(0, input, input + 512), new Float32Array(80 * frames)];
+    const [heap, out] = [memory().fill(0, input, input + 512), new Float32Array(80 * frames)];
     for (let frame = 0, start = 0; frame < frames; frame++, start += 160) {
       let mean = 0;
       for (let i = 0; i < 400; i++) mean += wave[start + i];
