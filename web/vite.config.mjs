@@ -1,3 +1,4 @@
+// @ts-check
 // tensorlane needs no setting. These are for the page's own markup, and for the OCR models and their runtime.
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';

@@ -67,7 +67,7 @@ const SAMPLES = {
   sound: ['#features-facts', '[80, 3000]'],
   memory: ['#view-note', '[3, 2, 2]'],
   files: ['#summary', 'Elements'],
-  speed: ['#chart li', /preprocess.* ms.* ms/],
+  speed: ['#chart li', /letterbox.* ms.* ms/],
 };
 
 /** Keeps Chromium open, with a fake camera and microphone, for the tests of the enclosing file or block. */

@@ -1,28 +1,57 @@
 const { SLOW, shows, textsOf, useDemo } = require('./site.js');
 
+const numberIn = (text) => Number(/[\d.]+/.exec(text));
+
 describe('Speed', () => {
   const { onView } = useDemo();
+  const press = (page, name) => page.getByRole('button', { name }).click();
 
-  test('can be stopped, and charts every workload while the page goes on drawing', () =>
+  test('can be stopped, and charts every job with its spread while the page goes on drawing', () =>
     onView('speed', async (page) => {
-      await page.getByRole('button', { name: 'Stop' }).click();
+      await shows(page, '#method', 'copying into WebAssembly');
+      await press(page, 'Stop');
       await shows(page, '#speed-status', 'Stopped');
       await page.evaluate(() => {
         window.framesDrawn = 0;
         const count = () => requestAnimationFrame(() => (window.framesDrawn++, count()));
         count();
       });
-      await page.getByRole('button', { name: 'Run again' }).click();
+      await press(page, 'Run again');
       await shows(page, '#run', 'Run again', SLOW);
-      expect(await textsOf(page, '#speed-status, #speed-error')).toEqual([
-        expect.stringMatching(/^Geometric mean: [\d.]+×/),
-        '',
-      ]);
       const rows = await textsOf(page, '#chart li');
-      expect(rows).toEqual(
-        Array(10).fill(expect.stringMatching(/tensorlane: [\d.]+ ms.*JavaScript: [\d.]+ ms[\d.]+×/)),
-      );
-      // Work on the page's own thread would allow about one frame for each workload.
+      const bar = String.raw`: ≈?[\d.]+ ms spread [≈<]?[\d.]+%`;
+      expect(rows).toEqual(Array(12).fill(expect.stringMatching(`tensorlane${bar}Plain JavaScript${bar}`)));
+      // Work on the page's own thread would allow about one frame for each job.
       expect(await page.evaluate(() => window.framesDrawn)).toBeGreaterThan(3 * rows.length);
+
+      // The mean is that of the times which are shown, but for their rounding.
+      const times = (await textsOf(page, '#chart .time')).map(numberIn);
+      const mean = times.reduce((product, ms, i) => (i % 2 ? product * ms : product / ms), 1) ** (1 / 12);
+      const [, factor, word] = /^Geometric mean of 12 jobs: (.*)× (\w+)/.exec(
+        await page.textContent('#speed-status'),
+      );
+      expect(Math.abs(Math.log(numberIn(factor) ** (word === 'faster' ? 1 : -1) / mean))).toBeLessThan(0.06);
     }));
+
+  test('times no job whose two answers differ, and says when the timing cannot start', () =>
+    onView(
+      'speed',
+      async (page) => {
+        await press(page, 'Stop');
+        await page.route('**/worker-*.js', (route) => route.fulfill({ status: 503 }));
+        await press(page, 'Run again');
+        await shows(page, '#speed-error', 'The timing did not start');
+        expect(await page.locator('#chart[data-stale]').count()).toBe(1);
+
+        // A faulty engine, in which the loop for CLIP goes wrong.
+        await page.route('**/worker-*.js', async (route) => {
+          const response = await route.fetch();
+          await route.fulfill({ response, body: `Math.imul = () => 0;${await response.text()}` });
+        });
+        await press(page, 'Run again');
+        await shows(page, '#chart li', /CLIP.*Not timed: .* gave different answers\.$/);
+        await shows(page, '#chart li', /aligned face.* ms/);
+      },
+      { expectedErrors: /503/ },
+    ));
 });
