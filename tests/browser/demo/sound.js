@@ -58,6 +58,16 @@ async function saved(page) {
   return tl.readNpy(readFileSync(await download.path()));
 }
 
+/** Keeps the page's stream in `window.stream`. It arrives once `window.answer` is settled, as after a prompt. */
+const watchMicrophone = (page) =>
+  page.evaluate(() => {
+    const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+    navigator.mediaDevices.getUserMedia = async (wanted) => {
+      await window.answer;
+      return (window.stream = await open(wanted));
+    };
+  });
+
 /** Runs the page's code as a module of Node's, beside the files that the test made. */
 async function featuresInNode(page) {
   const save =
@@ -286,10 +296,7 @@ describe('Sound', () => {
     onView(
       'sound',
       async (page) => {
-        await page.evaluate(() => {
-          const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-          navigator.mediaDevices.getUserMedia = async (wanted) => (window.stream = await open(wanted));
-        });
+        await watchMicrophone(page);
         await press(page, 'Start the microphone');
         await choose(page, 'Kaldi');
         await shows(page, '#sound-name', 'Microphone');
@@ -315,6 +322,29 @@ describe('Sound', () => {
           return message.args()[0].jsonValue();
         });
         expect(await logged).toEqual([expect.any(Number), 80]);
+      },
+      ALLOWED,
+    ));
+
+  test('lets go of a microphone that is allowed too late, and says when one goes away', () =>
+    onView(
+      'sound',
+      async (page) => {
+        await watchMicrophone(page);
+        await page.evaluate(() => void (window.answer = new Promise((resolve) => (window.allow = resolve))));
+        await press(page, 'Start the microphone');
+        await shows(page, '#sound-status', 'Waiting for the microphone');
+        await page.click('nav a[href="#memory"]');
+        await shows(page, '[aria-current=page]', 'Memory');
+        await page.evaluate(() => window.allow());
+        await page.waitForFunction(() => window.stream?.active === false);
+
+        await page.goBack();
+        await press(page, 'Start the microphone');
+        await shows(page, '#sound-name', 'Microphone');
+        await page.evaluate(() => window.stream.getTracks()[0].stop());
+        await shows(page, '#sound-error', 'The microphone was disconnected.');
+        expect(await textsOf(page, '#microphone, #sound-status')).toEqual(['Start the microphone', '']);
       },
       ALLOWED,
     ));

@@ -31,6 +31,7 @@ const MICROPHONE = [
 const fetching = (name: string) => `await (await fetch(${stringLiteral(encodeURIComponent(name))})).blob()`;
 
 const readingWav = ({ start, stop }: Clip, blob: string) => [
+  '// This reads only the part that is asked for, so the file can have any length.',
   `const file = await openWav(${blob});`,
   `const { samples, sampleRate } = await file.read(${objectLiteral({ start, stop })});`,
 ];

@@ -13,6 +13,8 @@ const MOST_DECODED_BYTES = 2 ** 28;
 /** For a recording whose header has no duration: 32 kbit/s, which few go below. */
 const LEAST_BYTES_PER_SECOND = 4000;
 
+const UNDECODABLE = 'it holds no sound that this browser can decode. Try MP3, or WAV without compression';
+
 const inMemory = (rows: Float32Array[]): Pick<Sound, 'channels' | 'frames' | 'read'> => ({
   channels: rows.length,
   frames: rows[0].length,
@@ -41,7 +43,7 @@ function durationOf(file: File): Promise<number> {
   return new Promise<number>((resolve, reject) => {
     audio.onloadedmetadata = () =>
       resolve(Number.isFinite(audio.duration) ? audio.duration : file.size / LEAST_BYTES_PER_SECOND);
-    audio.onerror = () => reject(new Error('it holds no sound that this browser can decode. Try WAV or MP3'));
+    audio.onerror = () => reject(new Error(UNDECODABLE));
   }).finally(() => {
     URL.revokeObjectURL(audio.src);
     audio.removeAttribute('src');
@@ -58,7 +60,7 @@ async function decode(file: File): Promise<Sound> {
     .decodeAudioData(await file.slice(0, bytes).arrayBuffer())
     .catch((cause: unknown) => {
       const reason = isWhole
-        ? 'this browser found no sound in it that it can decode. Try WAV or MP3'
+        ? UNDECODABLE
         : 'it is too long for the browser to decode at once. Convert it to WAV, which can have any length';
       throw new Error(reason, { cause });
     });

@@ -11,6 +11,7 @@ import { type Clip, readClip, secondsOf, type Sound } from './sound.js';
 import { offerParts, showWave } from './wave-panel.js';
 
 const STILL_TIMING_MS = 30;
+const WAITING = 'Waiting for the microphone…';
 
 /** A button that starts a task, and while that runs offers to stop it. */
 function toggle(button: HTMLElement, stopLabel: string, task: (signal: AbortSignal) => Promise<void>) {
@@ -110,11 +111,14 @@ export function startSound(): View {
 
   const microphone = toggle(byId('microphone'), 'Stop the microphone', async (signal) => {
     nextFile();
-    status.textContent = '';
+    status.textContent = WAITING;
+    const stopWaiting = () => status.textContent === WAITING && status.replaceChildren();
+    signal.addEventListener('abort', stopWaiting);
     try {
       for await (const heard of listen(signal)) {
         const latest = await readClip(heard);
         signal.throwIfAborted();
+        stopWaiting();
         show(latest);
       }
     } finally {
