@@ -1,12 +1,19 @@
 import { readPixels } from 'tensorlane';
-import { messageOf } from '../ui/dom.js';
+import { whyUnreadable } from './picture.js';
+
+const REFUSALS: Partial<Record<string, string>> = {
+  NotAllowedError: 'Allow this page to use it in your browser’s settings, then try again.',
+  NotFoundError: 'This device has none that the browser can find.',
+  NotReadableError: 'Another program may be using it.',
+};
 
 async function openCamera(): Promise<MediaStream> {
   if (!isSecureContext) throw new Error('Browsers offer the camera only to pages on HTTPS or localhost.');
   try {
     return await navigator.mediaDevices.getUserMedia({ video: { facingMode: 'environment' } });
   } catch (cause) {
-    throw new Error(`The camera did not start: ${messageOf(cause)}`, { cause });
+    const advice = REFUSALS[(cause as Error).name] ?? 'The browser does not offer it to this page.';
+    throw new Error(`The camera did not start. ${advice}`, { cause });
   }
 }
 
@@ -29,6 +36,9 @@ export async function* cameraFrames(signal: AbortSignal): AsyncGenerator<ImageDa
       yield frame;
       await new Promise(requestAnimationFrame);
     }
+    throw new Error('It was unplugged or switched off.');
+  } catch (cause) {
+    throw new Error(`The camera stopped. ${whyUnreadable(cause)}`, { cause });
   } finally {
     switchOff();
   }

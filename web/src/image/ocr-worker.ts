@@ -5,34 +5,43 @@ import charactersUrl from 'ocr-models/ppocr_keys_v1.txt?url';
 import runtimeUrl from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
 import * as ort from 'onnxruntime-web/wasm';
 import { type Line, readText } from '../../../js/examples/read-text.mjs';
-import { messageOf } from '../ui/dom.js';
 
 export type OcrMessage =
   | { kind: 'downloading'; bytes: number }
   | { kind: 'reading' }
   | { kind: 'done'; lines: Line[]; ms: number }
-  | { kind: 'failed'; message: string };
+  | { kind: 'failed'; reason: string };
 
 const tell = (message: OcrMessage) => postMessage(message);
 
 let downloaded = 0;
 
+/** Its message is for the visitor. */
+class DownloadError extends Error {}
+
 async function download(url: string): Promise<ArrayBuffer> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} gave status ${response.status}.`);
+  const broken = (cause: unknown) => {
+    throw new DownloadError('The download broke off. Check your connection, and try again.', { cause });
+  };
+  const response = await fetch(url).catch(broken);
+  if (!response.ok)
+    throw new DownloadError(
+      `The server did not send the models (status ${response.status}). Try again later.`,
+    );
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       tell({ kind: 'downloading', bytes: (downloaded += chunk.length) });
       controller.enqueue(chunk);
     },
   });
-  return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+  return new Response(response.body?.pipeThrough(counter)).arrayBuffer().catch(broken);
 }
 
 async function loadModels() {
   const [runtime, detector, recognizer, characters] = await Promise.all(
     [runtimeUrl, detectorUrl, recognizerUrl, charactersUrl].map(download),
   );
+  tell({ kind: 'reading' });
   ort.env.wasm.wasmBinary = runtime;
   ort.env.wasm.numThreads = 1;
   return {
@@ -48,11 +57,12 @@ let models: Awaited<ReturnType<typeof loadModels>> | undefined;
 onmessage = async ({ data }: MessageEvent<ImageData>) => {
   try {
     models ??= await loadModels();
-    tell({ kind: 'reading' });
     const start = performance.now();
     const lines = await readText(data, models);
     tell({ kind: 'done', lines, ms: performance.now() - start });
   } catch (error) {
-    tell({ kind: 'failed', message: messageOf(error) });
+    console.warn(error);
+    const guess = 'The models did not run. This device may be short of memory, so try a smaller picture.';
+    tell({ kind: 'failed', reason: error instanceof DownloadError ? error.message : guess });
   }
 };

@@ -1,9 +1,11 @@
-import { preprocess, resize, scope, type Tensor } from 'tensorlane';
+import { preprocess, resize, scope, type Tensor, TensorError } from 'tensorlane';
 import { timePerCall } from '../timing.js';
+import { checked, reasonOf } from '../ui/checks.js';
 import { byId, element, facts } from '../ui/dom.js';
 import { formatBytes, formatList, formatTime } from '../ui/format.js';
-import { type Colour, heatMap, histogram, paletteOf, rangeOf } from '../ui/plots.js';
+import { type Colour, heatMap, histogram, paletteOf, type Range, rangeOf } from '../ui/plots.js';
 import type { Options } from './options.js';
+import { screenSize } from './picture.js';
 
 const tinted = (middle: Colour, top: Colour) => paletteOf([[12, 12, 14], middle, top]);
 
@@ -16,31 +18,68 @@ const PALETTES = {
 
 const CHANNELS = { rgb: ['red', 'green', 'blue'], bgr: ['blue', 'green', 'red'], gray: ['grey'] } as const;
 
-const PREVIEW_SIDE = 320;
+/** From this enlargement on, a preview shows its pixels as squares. */
+const COARSE_ZOOM = 2;
 
-/** A browser shrinks a canvas by skipping pixels, which would look like a fault of the chosen filter. */
-function thumbnail(plane: Tensor): Tensor {
-  const zoom = Math.min(1, PREVIEW_SIDE / Math.max(...plane.shape));
-  const [height, width] = plane.shape.map((side) => Math.ceil(side * zoom));
-  return resize(plane.expandDims(0), { width, height, filter: 'area', layout: 'CHW' }).squeeze(0);
+const BLACK_AND_WHITE = { data: Uint8Array.of(0, 255), width: 2, height: 1, format: 'gray' } as const;
+
+interface Size {
+  width: number;
+  height: number;
 }
 
-/** Preprocesses a picture and shows the result, spending about `timingMs` on timing the call. */
-export function showTensor(pixels: ImageData, options: Options, timingMs: number): void {
-  scope(() => {
-    const { tensor } = preprocess(pixels, options);
-    const ms = timePerCall(() => preprocess(pixels, options).tensor.dispose(), timingMs);
-    byId('tensor-facts').replaceChildren(
-      ...facts({ Shape: formatList(tensor.shape), Size: formatBytes(tensor.byteSize), Time: formatTime(ms) }),
-    );
+/** What black and white become in each channel. A preview spans that, so it is as bright as the picture. */
+function fullRanges({ channels, scale, mean, std }: Options): Range[] {
+  const { tensor } = preprocess(BLACK_AND_WHITE, { channels, scale, mean, std });
+  return tensor.squeeze(0).unstack().map(rangeOf);
+}
 
-    const range = rangeOf(tensor);
-    const planes = tensor.squeeze(0).unstack(options.layout === 'NCHW' ? 0 : 2);
-    const rows = CHANNELS[options.channels].map((name, index) => {
-      const preview = heatMap(thumbnail(planes[index]), range, PALETTES[name], `Channel ${index}, ${name}`);
-      preview.classList.toggle('coarse', Math.max(options.width, options.height) < PREVIEW_SIDE / 4);
-      return element('div', name, preview, histogram(planes[index], range, `${index} · ${name}`));
-    });
-    byId('channels').replaceChildren(...rows);
+/** Left to the browser, shrinking would skip pixels, which would look like a fault of the chosen filter. */
+function drawPreview(box: HTMLElement, plane: Tensor, draw: (shrunk: Tensor) => HTMLCanvasElement): void {
+  const room = screenSize(box);
+  const zoom = Math.min(room.height / plane.shape[0], room.width / plane.shape[1]);
+  const [height, width] = plane.shape.map((side) => Math.max(1, Math.round(side * Math.min(1, zoom))));
+  box.classList.toggle('coarse', zoom >= COARSE_ZOOM);
+  box.append(draw(resize(plane, { width, height, filter: 'opencv-area' })));
+}
+
+function showChannels(tensor: Tensor, options: Options): void {
+  const names = CHANNELS[options.channels];
+  const planes = tensor.squeeze(0).unstack(options.layout === 'NCHW' ? 0 : 2);
+  const boxes = names.map(() => element('div', 'preview'));
+  const rows = names.map((name, index) => {
+    const preview = element('figure', '', boxes[index], element('figcaption', '', `${index} · ${name}`));
+    return element('div', name, preview, histogram(planes[index], rangeOf(planes[index]), 'to'));
   });
+  byId('channels').replaceChildren(...rows);
+  // Only now do the boxes have a size.
+  const ranges = fullRanges(options);
+  names.forEach((name, index) =>
+    drawPreview(boxes[index], planes[index], (shrunk) =>
+      heatMap(shrunk, ranges[index], PALETTES[name], `Channel ${index}, ${name}`),
+    ),
+  );
 }
+
+function preprocessAndShow(pixels: ImageData, options: Options, timingMs: number): Size {
+  const { tensor, transform } = preprocess(pixels, options);
+  const ms = timePerCall(() => preprocess(pixels, options).tensor.dispose(), timingMs);
+  byId('tensor-facts').replaceChildren(
+    ...facts({ Shape: formatList(tensor.shape), Size: formatBytes(tensor.byteSize), Time: formatTime(ms) }),
+  );
+  showChannels(tensor, options);
+  return transform.target;
+}
+
+/** Preprocesses a picture and shows the result, spending about `timingMs` on timing the call. Gives its size. */
+export const showTensor = (pixels: ImageData, options: Options, timingMs: number) =>
+  checked(byId('tensor-error'), () => {
+    try {
+      return scope(() => preprocessAndShow(pixels, options, timingMs));
+    } catch (cause) {
+      for (const id of ['tensor-facts', 'channels']) byId(id).replaceChildren();
+      const isTooLarge = cause instanceof TensorError && ['limit', 'out-of-memory'].includes(cause.code);
+      const reason = isTooLarge ? 'it would be too large for this page' : reasonOf(cause);
+      throw new Error(`These options give no tensor for this picture: ${reason}.`, { cause });
+    }
+  });

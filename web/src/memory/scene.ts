@@ -1,74 +1,95 @@
 // A small tensor and a view of it, as the form describes them.
 import { arange, type IndexSpec, scope, type Tensor, zeros } from 'tensorlane';
+import { reasonOf } from '../ui/checks.js';
 import { formatList } from '../ui/format.js';
 import { valueOf } from '../ui/forms.js';
+import { parseSlice } from './slice.js';
 
 export type SmallTensor = Tensor<'uint8' | 'int16' | 'float32'>;
 
+/** What decides the bytes. Another layout takes another tensor. */
+interface Layout {
+  dtype: SmallTensor['dtype'];
+  memoryFormat: 'contiguous' | 'channelsLast';
+  padding: { right: number; bottom: number };
+}
+
+/** What decides the view, which has no bytes of its own. */
+interface Slicing {
+  axes: number[];
+  specs: IndexSpec[];
+}
+
 export interface Scene {
+  layout: Layout;
+  slicing: Slicing;
   base: SmallTensor;
   view: SmallTensor;
-  /** The code that makes the two, before any edit. */
-  code: string;
-  /** What that code leaves in `rawData`. */
-  unedited: ArrayLike<number>;
 }
 
 const SHAPE = [1, 3, 3, 4];
 const SIZE = 36;
 
-/** What Python has between the brackets of `t[0, 1:, None]`, as arguments of `index`. */
-function parseSlice(text: string): IndexSpec[] {
-  const inner = text
-    .trim()
-    .replace(/^\[(.*)\]$/, '$1')
-    .replace(/,\s*$/, '');
-  if (inner === '') return [];
-  return inner.split(',').map((part) => {
-    const spec = part.trim();
-    return /^-?\d+$/.test(spec) ? Number(spec) : /^(None|null)$/.test(spec) ? null : spec;
+const counting = (layout: Layout) => zeros(SHAPE, layout).load(arange(SIZE));
+const viewOf = (base: SmallTensor, { axes, specs }: Slicing) => base.transpose(axes).index(...specs);
+
+export const readLayout = (form: HTMLFormElement): Layout => ({
+  dtype: valueOf(form, 'dtype') as Layout['dtype'],
+  memoryFormat: valueOf(form, 'memoryFormat') as Layout['memoryFormat'],
+  padding: { right: Number(valueOf(form, 'right')), bottom: Number(valueOf(form, 'bottom')) },
+});
+
+export function readSlicing(form: HTMLFormElement): Slicing {
+  const axes = Array.from(valueOf(form, 'order'), (letter) => 'NCHW'.indexOf(letter));
+  const slicing = { axes, specs: parseSlice(valueOf(form, 'slice')) };
+  try {
+    scope(() => void viewOf(zeros(SHAPE), slicing));
+  } catch (cause) {
+    throw new Error(`This slice does not work: ${reasonOf(cause).replace('extent', 'length')}.`, { cause });
+  }
+  return slicing;
+}
+
+/** The first tensor counts up from 0. */
+export function firstScene(layout: Layout, slicing: Slicing): Scene {
+  return scope(() => {
+    const base = counting(layout);
+    return { layout, slicing, base, view: viewOf(base, slicing) };
   });
 }
 
-/** The tensor counts up from 0, unless it is given the values of an earlier one. */
-export function buildScene(form: HTMLFormElement, values?: Tensor): Scene {
-  const dtype = valueOf(form, 'dtype') as SmallTensor['dtype'];
-  const memoryFormat = valueOf(form, 'memoryFormat') as 'contiguous' | 'channelsLast';
-  const padding = { right: Number(valueOf(form, 'right')), bottom: Number(valueOf(form, 'bottom')) };
-  const axes = Array.from(valueOf(form, 'order'), (letter) => 'NCHW'.indexOf(letter));
-  const specs = parseSlice(valueOf(form, 'slice'));
+/** Takes the place of a scene. It keeps the very same tensor if it can, and otherwise its values. */
+export function nextScene(previous: Scene, layout: Layout, slicing: Slicing): Scene {
+  const isSame = JSON.stringify(layout) === JSON.stringify(previous.layout);
+  const base = isSame ? previous.base : zeros(SHAPE, layout).load(previous.base);
+  previous.view.dispose();
+  if (!isSame) previous.base.dispose();
+  return { layout, slicing, base, view: scope(() => viewOf(base, slicing)) };
+}
 
+/** The code that gives what is on show, with a write for each edited slot. */
+export function codeFor({ layout, slicing: { axes, specs }, base }: Scene): string {
+  const { dtype, memoryFormat, padding } = layout;
   const transposing = axes.every((axis, index) => axis === index) ? '' : `.transpose(${formatList(axes)})`;
-  const slicing = specs
-    .map((spec) => (typeof spec === 'string' ? `'${spec}'` : JSON.stringify(spec)))
-    .join(', ');
-  const code = [
+  const indices = specs.map((spec) => (typeof spec === 'string' ? `'${spec}'` : JSON.stringify(spec)));
+  const unedited = scope(() => counting(layout).rawData.slice());
+  const writes = Array.from(base.rawData).flatMap((value, slot) =>
+    Object.is(value, unedited[slot]) ? [] : [`t.rawData[${slot}] = ${shortest(value)};`],
+  );
+  return [
     "import { arange, zeros } from 'tensorlane';",
     '',
     `const t = zeros(${formatList(SHAPE)}, {`,
     `  dtype: '${dtype}', memoryFormat: '${memoryFormat}', padding: { right: ${padding.right}, bottom: ${padding.bottom} },`,
     `}).load(arange(${SIZE}));`,
-    `const view = t${transposing}.index(${slicing});`,
+    `const view = t${transposing}.index(${indices.join(', ')});`,
+    ...writes,
   ].join('\n');
-
-  return scope(() => {
-    const base = zeros(SHAPE, { dtype, memoryFormat, padding }).load(arange(SIZE));
-    const unedited = base.rawData.slice();
-    if (values) base.load(values);
-    return { base, view: base.transpose(axes).index(...specs), code, unedited };
-  });
-}
-
-/** The code that gives what is on show: the scene's own, and a write for each edited slot. */
-export function codeFor({ base, code, unedited }: Scene): string {
-  const writes = Array.from(base.rawData).flatMap((value, slot) =>
-    value === unedited[slot] ? [] : [`t.rawData[${slot}] = ${shortest(value)};`],
-  );
-  return [code, ...writes].join('\n');
 }
 
 /** The fewest digits that give the same float32: 0.1, where a JavaScript number shows 0.10000000149011612. */
 export function shortest(value: number): string {
+  if (Object.is(value, -0)) return '-0';
   if (Number.isSafeInteger(value)) return String(value);
   let digits = 1;
   while (digits < 9 && Math.fround(Number(value.toPrecision(digits))) !== value) digits++;

@@ -1,10 +1,20 @@
-import type { Tensor } from 'tensorlane';
+import { checked, markStale } from '../ui/checks.js';
 import { codePanel } from '../ui/code.js';
-import { byId, reporting, type View } from '../ui/dom.js';
+import { byId, type View } from '../ui/dom.js';
 import { formatList } from '../ui/format.js';
 import { onEdit } from '../ui/forms.js';
 import { drawCells, neighbour } from './cells.js';
-import { buildScene, codeFor, indicesOf, occupants, shortest, slotOf } from './scene.js';
+import { startEditor } from './editor.js';
+import {
+  codeFor,
+  firstScene,
+  indicesOf,
+  nextScene,
+  occupants,
+  readLayout,
+  readSlicing,
+  slotOf,
+} from './scene.js';
 
 const GRIDS = ['base', 'view', 'heap'] as const;
 
@@ -12,13 +22,14 @@ const cellsIn = (grid: (typeof GRIDS)[number]) => [
   ...byId(`${grid}-cells`).querySelectorAll<HTMLElement>('.cell'),
 ];
 
-const describe = (t: Tensor) => `${formatList(t.shape)} · byte strides ${formatList(t.byteStrides)}`;
+const describe = (shape: readonly number[], strides: readonly (number | string)[]) =>
+  `${formatList(shape)} · byte strides ${formatList(strides)}`;
 
 export function startMemory(): View {
   const form = byId('memory-options', HTMLFormElement);
-  const editor = byId('editor', HTMLInputElement);
   const showCode = codePanel(byId('memory-code'));
-  let scene = buildScene(form);
+  const editor = startEditor(draw);
+  let scene = firstScene(readLayout(form), readSlicing(form));
   let selected = 0;
 
   function markSelection(): void {
@@ -37,8 +48,7 @@ export function startMemory(): View {
     const { base, view } = scene;
     selected = slot;
     markSelection();
-    byId('editor-target').textContent = `t.rawData[${slot}] =`;
-    editor.value = shortest(base.rawData[slot]);
+    editor.show(base, slot);
 
     const first = slot * base.itemSize;
     const bytes =
@@ -53,34 +63,33 @@ export function startMemory(): View {
   function draw(): void {
     const cells = drawCells(scene);
     for (const grid of GRIDS) byId(`${grid}-cells`).replaceChildren(...cells[grid]);
+    markSelection();
     showCode(codeFor(scene));
   }
 
-  function showScene(): void {
+  /** The selection stays on its bytes for as long as the tensor is the same. */
+  function showScene(isNewTensor: boolean): void {
     const { base, view } = scene;
     const { byteLength, byteOffset } = base.rawData;
-    byId('base-note').textContent = describe(base);
-    byId('view-note').textContent = describe(view);
+    // A slice can leave any stride on an axis that is never stepped along, and ours is not always NumPy's.
+    const strides = view.byteStrides.map((stride, axis) => (view.shape[axis] > 1 ? stride : '–'));
+    byId('base-note').textContent = describe(base.shape, base.byteStrides);
+    byId('view-note').textContent = describe(view.shape, strides);
+    byId('stride-note').hidden = !strides.includes('–');
     byId('heap-note').textContent = `${byteLength} bytes of wasm memory, from 0x${byteOffset.toString(16)}`;
     draw();
-    select(view.size > 0 ? slotOf(view, indicesOf(view.shape)[0]) : 0);
+    if (isNewTensor) selected = view.size > 0 ? slotOf(view, indicesOf(view.shape)[0]) : 0;
+    select(selected);
   }
 
-  onEdit(form, () =>
-    reporting(byId('memory-error'), () => {
-      const previous = scene;
-      scene = buildScene(form, previous.base);
-      previous.base.dispose();
-      previous.view.dispose();
-      showScene();
-    }),
-  );
-
-  editor.addEventListener('input', () => {
-    if (Number.isNaN(editor.valueAsNumber)) return;
-    scene.base.rawData[selected] = editor.valueAsNumber;
-    draw();
-    markSelection();
+  onEdit(form, () => {
+    const layout = checked(byId('padding-error'), () => readLayout(form));
+    const slicing = checked(byId('slice-error'), () => readSlicing(form));
+    markStale(byId('memory-panels').querySelectorAll('.panel'), !layout || !slicing);
+    if (!layout || !slicing) return;
+    const { base } = scene;
+    scene = nextScene(scene, layout, slicing);
+    showScene(scene.base !== base);
   });
 
   for (const grid of GRIDS) {
@@ -91,10 +100,7 @@ export function startMemory(): View {
       if (!cell) return;
       select(Number(cell.dataset.slot));
       // Enter and Space go on to the editor. A tap does not, since that would raise a phone's keyboard.
-      if (event.detail === 0) {
-        editor.focus();
-        editor.select();
-      }
+      if (event.detail === 0) editor.focus();
     });
     container.addEventListener('keydown', (event) => {
       const cell = cellOf(event);
@@ -106,6 +112,6 @@ export function startMemory(): View {
     });
   }
 
-  showScene();
+  showScene(true);
   return {};
 }

@@ -1,0 +1,23 @@
+// Questions about where things lie on the screen.
+
+const PHONE = { viewport: { width: 360, height: 740 } };
+const LARGE_TEXT = { content: ':root { font-size: 150% }' };
+
+/** In pixels, from the bottom of one element to the top of another, either way. */
+async function gapBetween(upper, lower) {
+  const [above, below] = [await upper.boundingBox(), await lower.boundingBox()];
+  return Math.abs(below.y - above.y - above.height);
+}
+
+/** The ids of what is marked as out of date. */
+const staleIn = (page) => page.$$eval('[data-stale]', (panels) => panels.map(({ id }) => id));
+
+/** The text of whatever in the view on show is wider than its own box. */
+const spilling = (page) =>
+  page.$$eval('[data-view]:not([hidden]) :not(input, select, pre, :empty)', (all) =>
+    all
+      .filter((each) => each.clientWidth > 0 && each.scrollWidth > each.clientWidth + 1)
+      .map((each) => each.textContent.trim().slice(0, 40)),
+  );
+
+module.exports = { LARGE_TEXT, PHONE, gapBetween, spilling, staleIn };
