@@ -197,9 +197,12 @@ describe('Image to model', () => {
         expect(85 - low).toBeLessThan(5);
         expect(high - 85).toBeLessThan(5);
       }
+      // Every second column of those stripes is the same stripes, so the preview should be even too.
       await page.getByLabel('Filter').selectOption('nearest');
+      await pick(page, 'Stretch');
+      await page.getByLabel('Width').fill('2000');
       const { low, high } = await greensOf('#channels canvas');
-      expect(high - low).toBeLessThan(60);
+      expect(high - low).toBeLessThan(25);
     }));
 
   test.each([

@@ -113,7 +113,8 @@ describe('Memory', () => {
         await page.getByRole('radio', { name: 'float32' }).check();
         for (const title of ['t[0, 0, 0, 0]', 'view[1, 0, 1]', 'rawData[0]', 'rawData[44]']) {
           await page.getByTitle(title).click();
-          const { y, height } = await page.locator('#editor').boundingBox();
+          const { y, width, height } = await page.locator('#editor').boundingBox();
+          expect(width).toBeGreaterThan(150);
           expect(y).toBeGreaterThan(0);
           expect(y + height).toBeLessThan(PHONE.viewport.height);
           await page.fill('#editor', '-1.234567e-20');
@@ -193,7 +194,9 @@ describe.each(BROWSERS)('Memory and Image to model, loaded again in %s', (name) 
           const fresh = await stateOf(page, view);
           async function edit(text) {
             for (const radio of radios) await page.click(`[data-view=${view}] [value=${radio}]`);
-            await page.fill(`[data-view=${view}] [name=${field}]`, text);
+            // In Firefox, fill() leaves a number field as it was.
+            await page.locator(`[data-view=${view}] [name=${field}]`).selectText();
+            await page.keyboard.type(text);
           }
           /** Waits for a new document, which has lost the mark that the old one was given. */
           async function loadAgain(navigate) {
@@ -209,6 +212,7 @@ describe.each(BROWSERS)('Memory and Image to model, loaded again in %s', (name) 
           }
 
           await edit(value);
+          await shows(page, `[data-view=${view}] pre`, code);
           await loadAgain(async () => {
             await page.goto(new URL('/away.html', page.url()).href);
             await page.evaluate(() => void setTimeout(() => history.back()));
@@ -216,6 +220,7 @@ describe.each(BROWSERS)('Memory and Image to model, loaded again in %s', (name) 
           expect(await stateOf(page, view)).toEqual(fresh);
 
           await edit('9999');
+          await shows(page, `[data-view=${view}] [role=alert]`, 'must be');
           await loadAgain(() => page.evaluate(() => void setTimeout(() => location.reload())));
           expect(await stateOf(page, view)).toEqual(fresh);
           await edit(value);
