@@ -90,7 +90,7 @@ describe('Image to model', () => {
       { context: { permissions: ['clipboard-read', 'clipboard-write'] } },
     ));
 
-  test('both forms of the code agree on a turned photo with a colour profile, and on grey with alpha', () =>
+  test('both forms of the code agree on turned photos with a colour profile, and on grey with alpha', () =>
     onView('image', async (page) => {
       const photo = painted(16, 8, (x) => (x < 8 ? [200, 40, 30] : [20, 90, 220]));
       const files = {
@@ -99,6 +99,7 @@ describe('Image to model', () => {
           .withIccProfile('p3')
           .jpeg({ chromaSubsampling: '4:4:4' })
           .toBuffer(),
+        'photo.webp': await photo.webp({ lossless: true }).toBuffer(),
         'grey.png': await painted(4, 4, (x, y) => [60 * x, y < 2 ? 255 : 0])
           .toColourspace('b-w')
           .toBuffer(),
@@ -301,7 +302,7 @@ describe('Image to model', () => {
       { context: { permissions: ['camera'] } },
     ));
 
-  test('follows the camera, and switches it off when the view is left', () =>
+  test('follows the camera, says when it goes away, and switches it off when the view is left', () =>
     onView(
       'image',
       async (page) => {
@@ -316,7 +317,10 @@ describe('Image to model', () => {
           (first) => document.querySelector('#channels canvas').toDataURL() !== first,
           first,
         );
-        expect(await page.evaluate(() => window.stream.active)).toBe(true);
+        await page.evaluate(() => window.stream.getTracks()[0].stop());
+        await shows(page, '#source-error', 'The camera stopped');
+        await press(page, 'Start the camera');
+        await page.waitForFunction(() => window.stream.active);
         await page.click('nav a[href="#memory"]');
         await page.waitForFunction(() => !window.stream.active);
         expect(await textsOf(page, '#camera, #source-error')).toEqual(['Start the camera', '']);

@@ -157,7 +157,7 @@ describe('Memory', () => {
       await shows(page, '#padding-error', 'Pad right must be a whole number from 0 to 4');
       expect(await gapBetween(page.getByLabel('Pad right'), page.locator('#padding-error'))).toBeLessThan(16);
       await shows(page, ...SAMPLES.memory);
-      expect(await staleIn(page)).toHaveLength(await page.locator('#memory-panels .panel').count());
+      expect(await staleIn(page)).toEqual(['memory-panels']);
 
       await page.getByLabel('Pad right').fill('2');
       await page.getByLabel('slice').fill('t[…, −1:1]');

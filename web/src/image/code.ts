@@ -55,16 +55,16 @@ const inBrowser = (fileName?: string) => ({
   needs: `Run it as a module, through a bundler such as Vite${fileName ? `, with ${fileName} beside the page` : ''}.`,
 });
 
-/** As `readPixels` does, sharp is told to turn a photo upright and to ignore its colour profile. */
+/** As `readPixels` does, sharp is told to turn a photo upright, unless it is a WebP, and to ignore its colour profile. */
 const inNode = (fileName = SAVED_FRAME) => ({
   lines: [
     "import sharp from 'sharp';",
     "import { preprocess } from 'tensorlane';",
     '',
-    `const picture = sharp(${literal(fileName)}, { autoOrient: true, ignoreIcc: true });`,
+    `const picture = sharp(${literal(fileName)}, { autoOrient: ${!/\.webp$/i.test(fileName)}, ignoreIcc: true });`,
     'const pixels = await picture.raw().toBuffer({ resolveWithObject: true });',
   ],
-  needs: /\.(bmp|ico)$/i.test(fileName)
+  needs: /\.(bmp|ico|hei[cf])$/i.test(fileName)
     ? `sharp cannot read files like ${fileName}. Save the picture as a PNG, and open that here.`
     : `Install sharp, save this as a .mjs file, and run it in a folder that has a picture named ${fileName}.`,
 });

@@ -50,14 +50,9 @@ export function applyConfig(form: HTMLFormElement, { sizing, filter, channels }:
   byId('config-fit').hidden = isStretch;
   byId('config-sizing').textContent = `In the config: ${describeSizing(sizing)}.`;
   setChoices(form, 'normalisation', [...Object.keys(NORMALISATIONS), FROM_CONFIG], FROM_CONFIG);
-  const size = isStretch ? { ...sizing, fit: 'stretch' } : { fit: 'config' };
-  for (const [name, value] of Object.entries({
-    ...size,
-    filter,
-    channels: channels ?? 'rgb',
-    layout: 'NCHW',
-  }))
-    field(form, name).value = String(value);
+  const size = isStretch ? { width: sizing.width, height: sizing.height, fit: 'stretch' } : { fit: 'config' };
+  const values = { ...size, filter, channels: channels ?? 'rgb', layout: 'NCHW' };
+  for (const [name, value] of Object.entries(values)) field(form, name).value = String(value);
 }
 
 /** Under a config's rule the size follows from the picture, so its fields only report it. */

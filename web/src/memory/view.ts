@@ -85,7 +85,7 @@ export function startMemory(): View {
   onEdit(form, () => {
     const layout = checked(byId('padding-error'), () => readLayout(form));
     const slicing = checked(byId('slice-error'), () => readSlicing(form));
-    markStale(byId('memory-panels').querySelectorAll('.panel'), !layout || !slicing);
+    markStale([byId('memory-panels')], !layout || !slicing);
     if (!layout || !slicing) return;
     const { base } = scene;
     scene = nextScene(scene, layout, slicing);

@@ -15,7 +15,7 @@ export function checked<T>(alert: HTMLElement, read: () => T): T | undefined {
 }
 
 /** Dims the panels that do not show what the form says. */
-export function markStale(panels: Iterable<Element>, isStale: boolean): void {
+export function markStale(panels: Element[], isStale: boolean): void {
   for (const panel of panels) panel.toggleAttribute('data-stale', isStale);
 }
 
