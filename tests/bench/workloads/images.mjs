@@ -122,3 +122,24 @@ export const imageThreads = [
     (t, tl) => tl.preprocess(t, tl.presets.yolo).tensor,
   ),
 ];
+
+/** The frame that is turned lies on its side, so that both make the same picture. */
+const turned = (format, channels) => ({
+  name: `preprocess, 1919×1079 ${format.toUpperCase()} to a 640² letterbox, turned by 90°`,
+  required: 0.5,
+  prepare({ tl }) {
+    const upright = { ...randomPixels(1919, 1079, channels), format };
+    const data = tl.scope(() =>
+      tl.tensor(upright.data, { shape: [1079, 1919, channels] }).swapAxes(0, 1).flip(0).toTypedArray(),
+    );
+    const lying = { data, width: 1079, height: 1919, format };
+    const unturned = () => tl.preprocess(upright, tl.presets.yolo).tensor;
+    const contenders = {
+      tensorlane: tensorlane(() => tl.preprocess(lying, { ...tl.presets.yolo, rotate: 90 }).tensor),
+      unturned: tensorlane(unturned),
+    };
+    return { expected: tl.scope(() => unturned().toTypedArray()), tolerance: 0, contenders };
+  },
+});
+
+export const turnedFrames = [turned('rgba', 4), turned('rgb', 3)];

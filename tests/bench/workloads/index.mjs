@@ -5,7 +5,7 @@ import { chains } from './chains.mjs';
 import { oddSizes, roundSizes } from './compute.mjs';
 import { files } from './files.mjs';
 import { geometry, opencvFilters } from './geometry.mjs';
-import { againstPillow, imageThreads, preprocessOdd, preprocessRound } from './images.mjs';
+import { againstPillow, imageThreads, preprocessOdd, preprocessRound, turnedFrames } from './images.mjs';
 import { jobs } from './jobs.mjs';
 import { limits } from './limits.mjs';
 import { outputs } from './outputs.mjs';
@@ -31,7 +31,7 @@ export const groups = {
   arrays,
   math,
   reductions,
-  views: awkwardViews,
+  views: [...awkwardViews, ...turnedFrames],
   'ten times': tenTimes,
   Pillow: againstPillow,
   OpenCV: opencvFilters,

@@ -133,11 +133,25 @@ def detect(head):
   },
 };
 
-const overlay = {
-  name: 'logits of 21×64×64 to a 1080p overlay',
+/** As a model scores a scene: background and four objects, each fading out at its edge, over noise. */
+function sceneLogits() {
+  const { values, shape } = randomInput([21, 64, 64]);
+  const objects = { 2: [14, 40, 11], 7: [45, 44, 15], 12: [30, 15, 8], 15: [33, 34, 13] };
+  const score = (noise, i) => {
+    const [label, y, x] = [i >> 12, (i >> 6) & 63, i & 63];
+    if (!(label in objects)) return noise + (label === 0 ? 6 : 0);
+    const [centreX, centreY, radius] = objects[label];
+    return noise + 12 / (1 + Math.exp((Math.hypot(x - centreX, y - centreY) - radius) / 2));
+  };
+  return { values: values.map(score), shape };
+}
+
+const overlay = (kind, makeLogits) => ({
+  name: `logits of 21×64×64 to a 1080p overlay, ${kind}`,
+  job: 'overlay',
   required: 4,
   async prepare({ tl }) {
-    const input = randomInput([21, 64, 64]);
+    const input = makeLogits();
     const output = { type: 'float32', dims: [1, ...input.shape], data: input.values };
     const size = { width: 1920, height: 1080 };
     const colors = randomInput([21, 4], { dtype: 'uint8' }).values;
@@ -165,7 +179,7 @@ const overlay = {
     };
     return { expected: [0], tolerance: 1, contenders, cleanUp: () => (palette.dispose(), python?.close()) };
   },
-};
+});
 
 const textBoxes = {
   name: 'a text map of 960² to rotated boxes',
@@ -207,4 +221,4 @@ const textBoxes = {
   },
 };
 
-export const jobs = [letterbox, clip, yolo, overlay, faceJob, textBoxes, ...soundJobs, ...searchJobs, fiveOpsJob];
+export const jobs = [letterbox, clip, yolo, overlay('a scene', sceneLogits), overlay('noise', () => randomInput([21, 64, 64])), faceJob, textBoxes, ...soundJobs, ...searchJobs, fiveOpsJob];
