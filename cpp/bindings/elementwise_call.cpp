@@ -26,7 +26,8 @@ const ElementwiseStep& ElementwiseCall::read_binary(Op op, const OperandArg& t, 
   const Tensor& left = tensor(t);
   const kernels::ResultRule rule = kernels::traits_of(op).rule;
   const DType partner = rule == kernels::ResultRule::Float ? float_dtype(left.dtype()) : left.dtype();
-  const auto fallback = rule == kernels::ResultRule::Comparison ? std::optional(DType::Float64) : std::nullopt;
+  const auto fallback =
+      rule == kernels::ResultRule::Comparison ? std::optional(DType::Float64) : std::nullopt;
   step_.plan(op, {left, operand(other, partner, fallback)});
   return step_;
 }

@@ -36,7 +36,9 @@ Dims axes_outwards(const Tensor& out) {
   Dims axes;
   for (int axis = 0; axis < out.rank(); ++axis) {
     int place = 0;
-    while (place < axes.rank() && std::abs(out.strides()[static_cast<int>(axes[place])]) < std::abs(out.strides()[axis])) ++place;
+    while (place < axes.rank() &&
+           std::abs(out.strides()[static_cast<int>(axes[place])]) < std::abs(out.strides()[axis]))
+      ++place;
     axes.insert(place, axis);
   }
   return axes;

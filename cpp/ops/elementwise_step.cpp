@@ -74,9 +74,7 @@ void ElementwiseStep::add(const Operand& operand, DType as, DType kernel_dtype) 
 // Compares integers with a number that their dtype does not hold, by an equivalent comparison that it does.
 void ElementwiseStep::plan_misfit_comparison(Op op, const Tensor& t, const Scalar& number) {
   const DType dtype = t.dtype();
-  const auto constant = [&](bool truth) {
-    plan(truth ? Op::Ge : Op::Lt, {t, end_of_range(dtype, false)});
-  };
+  const auto constant = [&](bool truth) { plan(truth ? Op::Ge : Op::Lt, {t, end_of_range(dtype, false)}); };
   const bool wants_below = op == Op::Lt || op == Op::Le;
   const double value = number.real();
   if (std::isnan(value)) return constant(op == Op::Ne);
@@ -105,8 +103,7 @@ void ElementwiseStep::plan(Op op, std::span<const Operand> operands) {
   if (compares && traits.arity == 2) {
     const Tensor* left = operands[0].tensor();
     const Tensor* right = operands[1].tensor();
-    if (left == nullptr && right != nullptr)
-      return plan(mirrored(op), {operands[1], operands[0]});
+    if (left == nullptr && right != nullptr) return plan(mirrored(op), {operands[1], operands[0]});
     if (left != nullptr && right == nullptr && is_integer(left->dtype()) &&
         !operands[1].scalar().fits(common)) {
       return plan_misfit_comparison(op, *left, operands[1].scalar());

@@ -35,7 +35,7 @@ struct ResamplePlan {
   // Of the source, or of its surround, only the columns that are read are left.
   Source source;
   std::optional<Surround> surround;
-  int samples = 0;  // The number of those columns.
+  int samples = 0;         // The number of those columns.
   Storage turned_offsets;  // If the source is read through TurnedRows.
   const Resampling& resampling;
   kernels::Arithmetic arithmetic;

@@ -23,7 +23,11 @@ export function tensorlane(run, more) {
 }
 
 /** One whose `work` fills an array that is kept from call to call. */
-export const filling = (array, work, more) => ({ before: () => array.fill(0), run: () => (work(), array), ...more });
+export const filling = (array, work, more) => ({
+  before: () => array.fill(0),
+  run: () => (work(), array),
+  ...more,
+});
 
 export const isNode = globalThis.process?.versions?.node !== undefined;
 

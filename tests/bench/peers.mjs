@@ -74,7 +74,11 @@ export const peers = {
     const transformers = await import(path);
     transformers.env.allowRemoteModels = false;
     Object.assign(transformers.env.backends.onnx.wasm, { numThreads: 1, wasmPaths: undefined });
-    if (isNode) process.getBuiltinModule('module').createRequire(import.meta.url)('sharp').concurrency(1);
+    if (isNode)
+      process
+        .getBuiltinModule('module')
+        .createRequire(import.meta.url)('sharp')
+        .concurrency(1);
     return transformers;
   }),
 

@@ -37,7 +37,8 @@ export const formatHeading = (group) =>
 
 const rowsOf = (results, wanted) => results.filter(({ group, ratio }) => group === wanted && ratio);
 
-const geometricMean = (ratios) => Math.exp(ratios.reduce((total, ratio) => total + Math.log(ratio), 0) / ratios.length);
+const geometricMean = (ratios) =>
+  Math.exp(ratios.reduce((total, ratio) => total + Math.log(ratio), 0) / ratios.length);
 
 /** Rows of one job count as one together. */
 function formatMean(results, group, noun) {

@@ -1,6 +1,6 @@
-// A blend lies between its two scores, give or take 2^-22 of their magnitudes. So a class cannot win where its
-// higher score is below another's lower one by more than that. With an infinity or a NaN, no such comparison
-// holds, and the class stays in.
+// A blend lies between its two scores, give or take 2^-22 of their magnitudes. So a class cannot win where
+// its higher score is below another's lower one by more than that. With an infinity or a NaN, no such
+// comparison holds, and the class stays in.
 
 #include "vision/kernels/contest.h"
 
@@ -51,7 +51,8 @@ void find_contenders(int32_t* contenders, const ScoreRows& rows, int classes) {
   }
 }
 
-void argmax_of_blend(int32_t* labels, const ScoreRows& rows, const Weight* weights, const int32_t* contenders) {
+void argmax_of_blend(int32_t* labels, const ScoreRows& rows, const Weight* weights,
+                     const int32_t* contenders) {
   const auto [top, bottom, pitch] = rows;
   const F32 top_weight = as<F32>(splat<U32>(weights[0]));
   const F32 bottom_weight = as<F32>(splat<U32>(weights[1]));
@@ -67,7 +68,8 @@ void argmax_of_blend(int32_t* labels, const ScoreRows& rows, const Weight* weigh
     for (; contenders < end; ++contenders) {
       const size_t at = 4 * (*contenders * pitch + x);
       for (size_t i = 0; i < kVectors; ++i) {
-        const F32 score = load<F32>(top + at + 16 * i) * top_weight + load<F32>(bottom + at + 16 * i) * bottom_weight;
+        const F32 score =
+            load<F32>(top + at + 16 * i) * top_weight + load<F32>(bottom + at + 16 * i) * bottom_weight;
         challenge(best[i], winner[i], score, *contenders);
       }
     }

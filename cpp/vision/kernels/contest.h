@@ -25,6 +25,7 @@ constexpr int64_t contenders_bytes(size_t pitch, int classes) {
 void find_contenders(int32_t* contenders, const ScoreRows& rows, int classes);
 
 // Writes `pitch` labels. The two weights are not negative, and add up to 1 but for rounding.
-void argmax_of_blend(int32_t* labels, const ScoreRows& rows, const Weight* weights, const int32_t* contenders);
+void argmax_of_blend(int32_t* labels, const ScoreRows& rows, const Weight* weights,
+                     const int32_t* contenders);
 
 }  // namespace tensorlane::kernels

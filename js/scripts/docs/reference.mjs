@@ -49,7 +49,11 @@ first, and negative axes and indices count from the end. A refused call throws a
 const isType = ({ kind }) => kind === 'interface' || kind === 'type';
 
 /** @param {string} text */
-const inCell = (text) => text.replace(/\s*\n\s*- /g, '<br>- ').replace(/\s*\n\s*/g, ' ').replaceAll('|', '\\|');
+const inCell = (text) =>
+  text
+    .replace(/\s*\n\s*- /g, '<br>- ')
+    .replace(/\s*\n\s*/g, ' ')
+    .replaceAll('|', '\\|');
 
 /** @param {string} code */
 const codeBlock = (code) => `\`\`\`ts\n${code.replace(/^\s*```\w*\n|\n```\s*$/g, '')}\n\`\`\``;

@@ -16,7 +16,9 @@ type Chain = (...values: unknown[]) => unknown;
 function traced(trace: Trace, chain: Chain, values: unknown[]): Tensor {
   tracing.current = trace;
   try {
-    const result = chain(...values.map((value) => (internals.isTensor(value) ? trace.standInFor(value) : value)));
+    const result = chain(
+      ...values.map((value) => (internals.isTensor(value) ? trace.standInFor(value) : value)),
+    );
     if (internals.isTensor(result)) return result;
     throw refusal(`the function must return one tensor, got ${shown(result)}`);
   } finally {
@@ -28,7 +30,9 @@ function runFused(chain: Chain, values: unknown[]): unknown {
   const options = tagOf(values.at(-1)) === 'Object' ? { ...(values.pop() as OutOptions) } : undefined;
   for (const [i, value] of values.entries()) {
     if (typeof value === 'object' && value !== null && !Array.isArray(value) && !internals.isTensor(value))
-      throw refusal(`argument ${i + 1} must be a number or a tensor, which tensor() makes, got ${shown(value)}`);
+      throw refusal(
+        `argument ${i + 1} must be a number or a tensor, which tensor() makes, got ${shown(value)}`,
+      );
   }
   if (tracing.current) {
     if (options?.out) throw refusal('a fused function takes no { out } inside another');

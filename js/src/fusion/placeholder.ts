@@ -7,7 +7,8 @@ import { internals, refuseUse, Tensor, type Valueless } from '../runtime/handle.
 import { type LayoutSlots, shapeOf } from '../runtime/info-slots.js';
 import { dtypeRow } from '../runtime/typed-arrays.js';
 
-export const refusal = (reason: string): TensorError => new TensorError('invalid-argument', `fuse: ${reason}`);
+export const refusal = (reason: string): TensorError =>
+  new TensorError('invalid-argument', `fuse: ${reason}`);
 
 /** What a placeholder asks of the trace that made it. */
 export interface Owner {

@@ -32,7 +32,9 @@ export class Trace implements Owner {
     const place = placeOfOut[binding];
     if (place === undefined || !values.some((value) => this.owns(value))) return undefined;
     if (Object.values(values[place] ?? {}).some((option) => option !== undefined))
-      throw refusal(`${op} takes no options in a fused function; give { out } to the function that fuse returns`);
+      throw refusal(
+        `${op} takes no options in a fused function; give { out } to the function that fuse returns`,
+      );
     const pairs = [0, 1, 2].flatMap((k) => {
       const source = this.#sourceOf(values[k]);
       return this.owns(values[k]) && typeof source === 'number' ? [source, null] : [null, source];

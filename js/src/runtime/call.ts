@@ -11,7 +11,14 @@ import { loadPart, type Part } from './parts.js';
 import { protect } from './protect.js';
 import { outOfMemory } from './storage.js';
 import { readResult, receiver } from './tape-reader.js';
-import { cells, collectWrites, currentCall, hasTarget, releaseArguments, writeArguments } from './tape-writer.js';
+import {
+  cells,
+  collectWrites,
+  currentCall,
+  hasTarget,
+  releaseArguments,
+  writeArguments,
+} from './tape-writer.js';
 import { readUtf8 } from './text.js';
 
 /** Set while there are workers. It ends them all, after one has failed in a task. */

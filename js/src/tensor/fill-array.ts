@@ -13,7 +13,10 @@ export function fillArray(t: Tensor, array: AnyTypedArray): void {
   const given = dtypeOfView(array);
   if (name === 'string' || (given !== carrier && given !== name)) {
     const remedy = name === 'string' ? 'use toArray()' : `convert it with astype('${given}')`;
-    throw new TensorError('dtype', `${op}: the source is ${name}, but the array is a ${tagOf(array)}; ${remedy}`);
+    throw new TensorError(
+      'dtype',
+      `${op}: the source is ${name}, but the array is a ${tagOf(array)}; ${remedy}`,
+    );
   }
   const length = bits < 8 ? t.byteSize : t.size;
   if (array.length !== length) {

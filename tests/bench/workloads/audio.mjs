@@ -87,31 +87,33 @@ const whisper = (name, required, isFreed) =>
   });
 
 const fbank = race({
-    name: "10 s to Kaldi's fbank",
-    required: 8,
-    against: 'transformers.js',
-    shape: [160_000],
-    tolerance: 1e-3,
-    async contenders({ tl, pffft, transformers }, { values }) {
-      const extractor = new (await transformers()).WeSpeakerFeatureExtractor({
-        num_mel_bins: 80,
-        sampling_rate: 16_000,
-      });
-      const loop = loops.fbankAroundPffft(await pffft(), extractor.window, extractor.mel_filters);
-      const options = { mels: 80, windowType: 'hamming' };
-      return {
-        tensorlane: { run: () => tl.scope(() => tl.kaldiFbank(tl.tensor(values).mul(32_768), options).toTypedArray()) },
-        'a loop around pffft': { run: () => loop(values) },
-        'transformers.js': extracting(extractor, values),
-      };
-    },
-    native: [
-      'torchaudio',
-      'processors',
-      TORCH,
-      "torchaudio.compliance.kaldi.fbank(torch.from_numpy(x)[None] * 32768, num_mel_bins=80, window_type='hamming').numpy()",
-    ],
-  });
+  name: "10 s to Kaldi's fbank",
+  required: 8,
+  against: 'transformers.js',
+  shape: [160_000],
+  tolerance: 1e-3,
+  async contenders({ tl, pffft, transformers }, { values }) {
+    const extractor = new (await transformers()).WeSpeakerFeatureExtractor({
+      num_mel_bins: 80,
+      sampling_rate: 16_000,
+    });
+    const loop = loops.fbankAroundPffft(await pffft(), extractor.window, extractor.mel_filters);
+    const options = { mels: 80, windowType: 'hamming' };
+    return {
+      tensorlane: {
+        run: () => tl.scope(() => tl.kaldiFbank(tl.tensor(values).mul(32_768), options).toTypedArray()),
+      },
+      'a loop around pffft': { run: () => loop(values) },
+      'transformers.js': extracting(extractor, values),
+    };
+  },
+  native: [
+    'torchaudio',
+    'processors',
+    TORCH,
+    "torchaudio.compliance.kaldi.fbank(torch.from_numpy(x)[None] * 32768, num_mel_bins=80, window_type='hamming').numpy()",
+  ],
+});
 
 /** `period` is the two rates in lowest terms. */
 const resampling = (from, period) =>

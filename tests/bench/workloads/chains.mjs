@@ -38,7 +38,11 @@ const onHeap = (name, required, count, contenders) => ({
     const [a, b] = inputs(count);
     const [x, y] = [tl.tensor(a), tl.tensor(b)];
     const loop = () => fiveOpsLoop(a, b, new Float32Array(count));
-    return { expected: loop(), contenders: contenders(tl, x, y, loop), cleanUp: () => (x.dispose(), y.dispose()) };
+    return {
+      expected: loop(),
+      contenders: contenders(tl, x, y, loop),
+      cleanUp: () => (x.dispose(), y.dispose()),
+    };
   },
 });
 
@@ -74,7 +78,10 @@ const forgetting = (name, prepareWork) => ({
         return turn();
       },
     });
-    return { expected: work(), contenders: { tensorlane: looping(work), freeing: looping(() => tl.scope(work)) } };
+    return {
+      expected: work(),
+      contenders: { tensorlane: looping(work), freeing: looping(() => tl.scope(work)) },
+    };
   },
 });
 
@@ -83,7 +90,10 @@ const power = (exponent, loop) =>
     name: `pow by ${exponent}, 1024²`,
     required: 1,
     inputs: () => [{ values: inputs(COUNT)[0].map((value) => value + 1.5), shape: [COUNT] }],
-    ops: { tensorlane: (t) => t.pow(exponent), 'plain loop': (values) => loop(values, new Float32Array(COUNT)) },
+    ops: {
+      tensorlane: (t) => t.pow(exponent),
+      'plain loop': (values) => loop(values, new Float32Array(COUNT)),
+    },
   });
 
 export const chains = [
@@ -96,7 +106,11 @@ export const chains = [
     return () => fiveOps(tl.tensor(a), tl.tensor(b)).toTypedArray();
   }),
   forgetting('a letterbox', (tl) => {
-    const frame = { data: randomInput([1079, 1919, 4], { dtype: 'uint8' }).values, width: 1919, height: 1079 };
+    const frame = {
+      data: randomInput([1079, 1919, 4], { dtype: 'uint8' }).values,
+      width: 1919,
+      height: 1079,
+    };
     return () => tl.preprocess(frame, tl.presets.yolo).tensor.toTypedArray();
   }),
   power(-1, (x, out) => {

@@ -92,7 +92,10 @@ const pillowBicubic = (width, height) => ({
     return {
       expected: await pillow.run(),
       tolerance: 0,
-      contenders: { tensorlane: tensorlane(() => tl.resize(pixels, BICUBIC)), 'native Pillow': { ...pillow, isNative: false } },
+      contenders: {
+        tensorlane: tensorlane(() => tl.resize(pixels, BICUBIC)),
+        'native Pillow': { ...pillow, isNative: false },
+      },
       cleanUp: () => (pixels.dispose(), pillow.close()),
     };
   },
@@ -130,7 +133,11 @@ const turned = (format, channels) => ({
   prepare({ tl }) {
     const upright = { ...randomPixels(1919, 1079, channels), format };
     const data = tl.scope(() =>
-      tl.tensor(upright.data, { shape: [1079, 1919, channels] }).swapAxes(0, 1).flip(0).toTypedArray(),
+      tl
+        .tensor(upright.data, { shape: [1079, 1919, channels] })
+        .swapAxes(0, 1)
+        .flip(0)
+        .toTypedArray(),
     );
     const lying = { data, width: 1079, height: 1919, format };
     const unturned = () => tl.preprocess(upright, tl.presets.yolo).tensor;

@@ -178,7 +178,9 @@ function smallestRectangle(hull) {
 }
 
 export const textBoxesLoop = (map, side, threshold) =>
-  runEnds(map, side, threshold).map((ends) => smallestRectangle([...halfHull(ends), ...halfHull(ends.reverse())]));
+  runEnds(map, side, threshold).map((ends) =>
+    smallestRectangle([...halfHull(ends), ...halfHull(ends.reverse())]),
+  );
 
 export function fiveOpsLoop(a, b, out) {
   for (let i = 0; i < out.length; i++) {

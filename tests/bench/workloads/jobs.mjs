@@ -31,9 +31,15 @@ const letterbox = {
       },
     );
     const contenders = {
-      tensorlane: filling(input, () => tl.scope(() => tl.preprocess(frame, tl.presets.yolo).tensor.copyTo(input))),
+      tensorlane: filling(input, () =>
+        tl.scope(() => tl.preprocess(frame, tl.presets.yolo).tensor.copyTo(input)),
+      ),
       'plain loop': filling(input, () => plainLetterbox(frame, input)),
-      'OpenCV.js': filling(input, () => using([openCvLetterbox(cv, frame)], (blob) => input.set(blob.data32F)), rounded),
+      'OpenCV.js': filling(
+        input,
+        () => using([openCvLetterbox(cv, frame)], (blob) => input.set(blob.data32F)),
+        rounded,
+      ),
       tfjs: filling(input, () => tf.tidy(() => input.set(tfjsLetterbox(tf, frame).dataSync()))),
       'native OpenCV': python && { ...python, ...rounded },
     };
@@ -102,10 +108,9 @@ const yolo = {
     const run = () =>
       tl.scope(() => {
         const head = tl.fromOnnx(output).squeeze(0);
-        const best = head.slice(4).max(0);
-        const rows = head.T.compress(best.gt(THRESHOLDS.scoreThreshold), 0);
-        const [corners, classScores] = rows.split([4], 1);
-        const boxes = tl.convertBoxes(corners, 'cxcywh', 'xyxy');
+        const isLikely = head.slice(4).max(0).gt(THRESHOLDS.scoreThreshold);
+        const [places, classScores] = head.T.compress(isLikely, 0).split([4], 1);
+        const boxes = tl.convertBoxes(places, 'cxcywh', 'xyxy');
         const [scores, classes] = [classScores.max(1), classScores.argmax(1)];
         const kept = tl.nms(boxes, scores, { iouThreshold: THRESHOLDS.iouThreshold, classes });
         const edges = [image.width, image.height, image.width, image.height];
@@ -128,7 +133,11 @@ def detect(head):
     return np.concatenate([boxes.ravel(), scores[kept].numpy(), classes[kept].numpy()])`,
       work: 'detect(x)',
     });
-    const contenders = { tensorlane: { run, read }, 'plain loop': { run: loop, read }, 'native PyTorch': python };
+    const contenders = {
+      tensorlane: { run, read },
+      'plain loop': { run: loop, read },
+      'native PyTorch': python,
+    };
     return { expected: read(loop()), contenders, cleanUp: python?.close };
   },
 };
@@ -158,7 +167,9 @@ const overlay = (kind, makeLogits) => ({
     const palette = tl.tensor(colors, { shape: [21, 4] });
     const pixels = new Uint8ClampedArray(4 * size.width * size.height);
     const words = new Int32Array(pixels.buffer);
-    const loop = filling(pixels, () => overlayLoop(input.values, input.shape, new Int32Array(colors.buffer), size, words));
+    const loop = filling(pixels, () =>
+      overlayLoop(input.values, input.shape, new Int32Array(colors.buffer), size, words),
+    );
     const python = await natively('oracles', input, {
       setUp: `import torch; palette = np.uint8([${colors}]).reshape(21, 4)`,
       work: "palette.take(torch.nn.functional.interpolate(torch.from_numpy(x)[None], (1080, 1920), mode='bilinear').max(1)[1], 0)",
@@ -191,12 +202,15 @@ const textBoxes = {
     const output = { type: 'float32', dims: shape, data: values };
     const cv = await opencv();
     const run = () =>
-      tl.scope(() => tl.findContours(tl.fromOnnx(output).gt(0.3)).map((contour) => tl.minAreaRect(contour).toArray()));
+      tl.scope(() =>
+        tl.findContours(tl.fromOnnx(output).gt(0.3)).map((contour) => tl.minAreaRect(contour).toArray()),
+      );
     const inOpenCv = () =>
       using([new cv.Mat(...shape, cv.CV_32F), new cv.Mat()], (map, mask) => {
         map.data32F.set(values);
         map.convertTo(mask, cv.CV_8U, 0.5 / 0.3); // Rounds what is below the threshold to 0.
-        const cornersOf = (contour) => cv.RotatedRect.points(cv.minAreaRect(contour)).map(({ x, y }) => [x, y]);
+        const cornersOf = (contour) =>
+          cv.RotatedRect.points(cv.minAreaRect(contour)).map(({ x, y }) => [x, y]);
         return withContours(cv, mask, new cv.Mat(), (contours) =>
           Array.from({ length: contours.size() }, (_, i) => using([contours.get(i)], cornersOf)),
         );
@@ -221,4 +235,15 @@ const textBoxes = {
   },
 };
 
-export const jobs = [letterbox, clip, yolo, overlay('a scene', sceneLogits), overlay('noise', () => randomInput([21, 64, 64])), faceJob, textBoxes, ...soundJobs, ...searchJobs, fiveOpsJob];
+export const jobs = [
+  letterbox,
+  clip,
+  yolo,
+  overlay('a scene', sceneLogits),
+  overlay('noise', () => randomInput([21, 64, 64])),
+  faceJob,
+  textBoxes,
+  ...soundJobs,
+  ...searchJobs,
+  fiveOpsJob,
+];

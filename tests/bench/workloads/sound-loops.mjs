@@ -61,7 +61,8 @@ function bandLogarithms(filters, floor, scale) {
   };
 }
 
-export const whisperAroundPffft = (pffft, ...tables) => whisperLoop(pffftPlan(pffft, 400, PFFFT_COMPLEX), ...tables);
+export const whisperAroundPffft = (pffft, ...tables) =>
+  whisperLoop(pffftPlan(pffft, 400, PFFFT_COMPLEX), ...tables);
 export const fbankAroundPffft = (pffft, ...tables) => fbankLoop(pffftPlan(pffft, 512, PFFFT_REAL), ...tables);
 
 /** pffft has no real transform of 400 points, so two frames go through one complex transform. */

@@ -80,7 +80,10 @@ test.each([
   [/^fuse: and: not defined for dtype float32/, (a) => a.and(a)],
   [/^fuse: mul: .* must be a number, an array of numbers or a tensor/, (a) => a.mul('2')],
   [/^fuse: astype: a chain holds whole bytes, not int4/, (a) => a.astype('int4')],
-  [/^fuse: the function used a tensor, and then gave it to an op that writes/, (a, w = tl.ones([3])) => a.mul(w).add(w.assign(2))],
+  [
+    /^fuse: the function used a tensor, and then gave it to an op that writes/,
+    (a, w = tl.ones([3])) => a.mul(w).add(w.assign(2)),
+  ],
 ])('%p is the reason given', (reason, chain) => {
   const before = tl.memory().usedBytes;
   expect(() => tl.scope(() => fuse(chain)(tl.ones([3])))).toThrow(reason);
@@ -90,7 +93,9 @@ test.each([
 
 test('wrong arguments are refused', () => {
   const negate = fuse((a) => a.neg());
-  expect(() => negate(new Float32Array(3))).toThrow(/^fuse: argument 1 must be a number or a tensor, which tensor\(\)/);
+  expect(() => negate(new Float32Array(3))).toThrow(
+    /^fuse: argument 1 must be a number or a tensor, which tensor\(\)/,
+  );
   expect(() => negate(t, { into: t })).toThrow(/^fuse: unknown key 'into'/);
   expect(() => negate(t, { out: tl.zeros([4]) })).toThrow(/^fuse: .*\[4\]/);
   const gone = tensor([1]);
@@ -101,7 +106,12 @@ test('wrong arguments are refused', () => {
 test('a placeholder is of no use after its call, even in another', () => {
   let kept;
   fuse((a) => (kept = a.neg()))(t);
-  for (const use of [() => kept.toArray(), () => kept.shape, () => t.add(kept), () => fuse((a) => a.add(kept))(t)])
+  for (const use of [
+    () => kept.toArray(),
+    () => kept.shape,
+    () => t.add(kept),
+    () => fuse((a) => a.add(kept))(t),
+  ])
     expect(use).toThrow(/^fuse: \w+ got a placeholder that was kept/);
 });
 
@@ -113,7 +123,11 @@ test('a zero divisor that the chain itself makes, in its last tile, leaves out u
   expect(() => divide(integers([8]), divisors, { out })).toThrow(/^fuse: integer division by zero/);
   expect(out.max().item()).toBe(-1);
   divisors.set(-1, 3);
-  expect(divide(integers([8]), divisors, { out }).min().item()).toBe(4);
+  expect(
+    divide(integers([8]), divisors, { out })
+      .min()
+      .item(),
+  ).toBe(4);
 });
 
 test('it makes no temporary of the full size, and needs no eval', async () => {

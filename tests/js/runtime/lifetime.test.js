@@ -276,7 +276,12 @@ describe('in a loop that yields', () => {
         await collect();
         return tl.memory().spills - before;
       };
-      const spills = [await spillsOver(100), await spillsOver(100), await spillsOver(1000), await spillsOver(1000)];
+      const spills = [
+        await spillsOver(100),
+        await spillsOver(100),
+        await spillsOver(1000),
+        await spillsOver(1000),
+      ];
       return { spills: spills.map((count) => count > 0), heapBytes: tl.memory().heapBytes };
     });
     expect(result.spills).toEqual([true, false, true, true]);

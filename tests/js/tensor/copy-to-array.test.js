@@ -2,17 +2,20 @@ const tl = require('tensorlane');
 
 const counting = (length) => Float32Array.from({ length }, (_, i) => i);
 
-test.each([0, 3, 1000, 70_001])('%d elements go to any place in a buffer, and nothing else changes', (length) => {
-  const source = tl.tensor(counting(length + 1)).slice(1);
-  for (const Buffer of [ArrayBuffer, SharedArrayBuffer]) {
-    for (const start of [1, 2]) {
-      const whole = new Float32Array(new Buffer(4 * (length + 4))).fill(-1);
-      source.copyTo(whole.subarray(start, start + length));
-      const expected = whole.map((_, i) => (i >= start && i < start + length ? i - start + 1 : -1));
-      expect(whole.findIndex((value, i) => value !== expected[i])).toBe(-1);
+test.each([0, 3, 1000, 70_001])(
+  '%d elements go to any place in a buffer, and nothing else changes',
+  (length) => {
+    const source = tl.tensor(counting(length + 1)).slice(1);
+    for (const Buffer of [ArrayBuffer, SharedArrayBuffer]) {
+      for (const start of [1, 2]) {
+        const whole = new Float32Array(new Buffer(4 * (length + 4))).fill(-1);
+        source.copyTo(whole.subarray(start, start + length));
+        const expected = whole.map((_, i) => (i >= start && i < start + length ? i - start + 1 : -1));
+        expect(whole.findIndex((value, i) => value !== expected[i])).toBe(-1);
+      }
     }
-  }
-});
+  },
+);
 
 test('a view is copied row by row', () => {
   const array = new Float32Array(6);
@@ -54,7 +57,10 @@ test('another dtype or length is refused, and the array is left as it was', () =
 });
 
 test('a camera loop takes no new memory', () => {
-  const [frame, input] = [{ data: new Uint8Array(4 * 320 * 240), width: 320, height: 240 }, new Float32Array(3 * 640 * 640)];
+  const [frame, input] = [
+    { data: new Uint8Array(4 * 320 * 240), width: 320, height: 240 },
+    new Float32Array(3 * 640 * 640),
+  ];
   const turn = () => tl.scope(() => tl.preprocess(frame, tl.presets.yolo).tensor.copyTo(input));
   turn();
   const before = tl.memory();

@@ -113,6 +113,14 @@ test("segmentation paints PyTorch's labels at the size of the image", async () =
   expect(painted).toEqual({ data, width: 75, height: 50 });
 });
 
+test('a patch of text gets its own tilted rectangle', () => {
+  const map = zeros([1, 1, 20, 30]);
+  for (let y = -3; y <= 3; y++)
+    map.index(0, 0, 10 + y, `${12 + Math.abs(y)}:${19 - Math.abs(y)}`).assign(0.9);
+  const [corners, ...others] = recipe('textBoxes')(toOnnx(map, ort));
+  expect([corners.map(String).sort(), others]).toEqual([['12,10', '15,13', '15,7', '18,10'], []]);
+});
+
 /** A session that answers with these outputs, and keeps its last `feeds`. */
 function sessionOf(outputs) {
   const session = {

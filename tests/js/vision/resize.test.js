@@ -302,7 +302,9 @@ describe('resizeArgmax', () => {
       ]);
       const options = { width: random.int(1, 70), height: random.int(12, 50), layout: 'NHWC' };
       tl.scope(() => {
-        const scores = tl.tensor(Float32Array.from({ length: shape.reduce((a, b) => a * b) }, draw), { shape });
+        const scores = tl.tensor(Float32Array.from({ length: shape.reduce((a, b) => a * b) }, draw), {
+          shape,
+        });
         expectWithin(tl.resizeArgmax(scores, options), NdArray.of(tl.resize(scores, options).argmax(3)), 0);
       });
     }

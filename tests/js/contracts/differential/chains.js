@@ -1,12 +1,17 @@
 // Random chains of elementwise ops, on random views, to run with and without fuse.
 
-const UNARY = `reciprocal neg abs sign square relu floor ceil round trunc isNaN isInf isFinite not bitCount sqrt rsqrt
-  exp expm1 log log1p log2 log10 sin cos tanh erf sigmoid gelu tan asin acos atan sinh cosh asinh acosh atanh`.split(/\s+/);
-const BINARY = `add sub mul div rsub rdiv copySign floorDiv mod minimum maximum eq ne lt le gt ge and or xor shiftLeft
+const UNARY =
+  `reciprocal neg abs sign square relu floor ceil round trunc isNaN isInf isFinite not bitCount sqrt rsqrt
+  exp expm1 log log1p log2 log10 sin cos tanh erf sigmoid gelu tan asin acos atan sinh cosh asinh acosh atanh`.split(
+    /\s+/,
+  );
+const BINARY =
+  `add sub mul div rsub rdiv copySign floorDiv mod minimum maximum eq ne lt le gt ge and or xor shiftLeft
   shiftRight atan2 hypot logAddExp pow`.split(/\s+/);
 const FUSED_OPS = [...UNARY, ...BINARY, 'clip', 'where', 'astype'];
 
-const DTYPES = 'bool uint8 int8 int16 int32 uint32 int64 uint64 float16 bfloat16 float32 float32 float64'.split(' ');
+const DTYPES =
+  'bool uint8 int8 int16 int32 uint32 int64 uint64 float16 bfloat16 float32 float32 float64'.split(' ');
 const NUMBERS = [0, 1, 2, 3, 7, -1, 0.5, -2.5, 300, true];
 
 /** Mostly several tiles, with ragged edges. */
@@ -14,7 +19,11 @@ function randomShape(random) {
   const shape = Array.from({ length: random.int(0, 4) }, () => random.pick([1, 2, 3, 5, 17]));
   const size = shape.reduce((a, b) => a * b, 1);
   if (random.chance(0.85))
-    shape.splice(random.int(0, shape.length), 0, Math.ceil(random.int(1, random.pick([9000, 90_000])) / size));
+    shape.splice(
+      random.int(0, shape.length),
+      0,
+      Math.ceil(random.int(1, random.pick([9000, 90_000])) / size),
+    );
   return shape;
 }
 
@@ -23,7 +32,10 @@ function randomView(tl, random, shape, dtype) {
   const order = random.chance() ? [...shape.keys()] : random.shuffle([...shape.keys()]);
   const steps = shape.map(() => random.pick([1, 1, 1, -1, 2]));
   const stored = order.map((axis) => shape[axis] * Math.abs(steps[axis]));
-  const values = tl.randn(stored, { seed: random.int(0, 1e6) }).mul(random.pick([1, 20])).astype(dtype);
+  const values = tl
+    .randn(stored, { seed: random.int(0, 1e6) })
+    .mul(random.pick([1, 20]))
+    .astype(dtype);
   const upright = values.transpose([...shape.keys()].map((axis) => order.indexOf(axis)));
   return upright.index(...steps.map((step) => `::${step}`));
 }
@@ -55,7 +67,7 @@ function randomChain(tl, random) {
   }
   const steps = [];
   let known = inputs;
-  for (const wanted = random.int(1, 12); steps.length < wanted; ) {
+  for (const wanted = random.int(1, 12); steps.length < wanted;) {
     const step = randomStep(random, known.length);
     // copySign would show the sign of a NaN, which is not promised.
     if (step[0] === 'copySign' && step[2].at !== undefined) continue;

@@ -48,7 +48,12 @@ function fusing(tl, op) {
   function fused(...values) {
     const options = values.at(-1)?.out ? [values.pop()] : [];
     const isTensor = (value) => value instanceof tl.Tensor;
-    const chain = (...tensors) => invoke(tl, op, values.map((value) => (isTensor(value) ? tensors.shift() : value)));
+    const chain = (...tensors) =>
+      invoke(
+        tl,
+        op,
+        values.map((value) => (isTensor(value) ? tensors.shift() : value)),
+      );
     try {
       return tl.fuse(chain)(...values.filter(isTensor), ...options);
     } catch (error) {
@@ -125,8 +130,13 @@ test.each([
       const fused = tl.fuse(chain);
       expect([text, difference(tl, fused(...inputs), wanted)]).toEqual([text, undefined]);
 
-      const alike = inputs.find(({ dtype, shape }) => dtype === wanted.dtype && `${shape}` === `${wanted.shape}`);
-      const out = alike && random.chance() ? random.pick([alike, alike.flip()]) : randomView(tl, random, expected.shape, expected.dtype);
+      const alike = inputs.find(
+        ({ dtype, shape }) => dtype === wanted.dtype && `${shape}` === `${wanted.shape}`,
+      );
+      const out =
+        alike && random.chance()
+          ? random.pick([alike, alike.flip()])
+          : randomView(tl, random, expected.shape, expected.dtype);
       expect(fused(...inputs, { out })).toBe(out);
       expect([text, difference(tl, out, wanted)]).toEqual([text, undefined]);
     });
