@@ -44,6 +44,6 @@ test('the camera loop of docs/recipes.md paints each frame, and its memory stays
     size: [64, 48],
     left: [0, 255, 0, 255],
     right: [0, 0, 0, 0],
-    sizes: [0],
+    sizes: [0, 0],
   });
 });
