@@ -29,12 +29,25 @@ function gabor(height: number, width: number): Tensor {
     .mul(x.add(y.mul(0.5)).mul(7).cos());
 }
 
+/** Rings of colour, as `[height, width, 3]` bytes like a camera's frame. */
+function frame(height: number, width: number): Tensor {
+  const radius = linspace(-1, 1, height)
+    .expandDims(1)
+    .hypot(linspace(-1.5, 1.5, width));
+  const phases = radius
+    .mul(7)
+    .expandDims(2)
+    .add(linspace(0, 1.6, 3));
+  return phases.cos().mul(radius.mul(-0.5).exp().expandDims(2)).mul(120).add(128).astype('uint8');
+}
+
 export function sampleFile(): File {
   const bytes = scope(() => {
     const tensors = {
       'positions.weight': positionalEncoding(256, 96),
       'attention.probs': causalAttention(64).astype('float16'),
       'stem.gabor': gabor(96, 256),
+      'input.frame': frame(160, 240),
       'mlp.weight': randn([64, 192], { seed: 1 }).mul(0.02).astype('bfloat16'),
       'mlp.weight_int8': randn([64, 192], { seed: 1 }).mul(32).astype('int8'),
       'norm.bias': randn([96], { seed: 2 }).mul(0.1),

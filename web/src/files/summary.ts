@@ -1,9 +1,24 @@
-// What the inspector shows of one tensor.
-import { scope, type Tensor } from 'tensorlane';
+// Draws what the worker found out about one tensor.
+import { fromMessage, scope, type Tensor, toImageData } from 'tensorlane';
 import { element, facts } from '../ui/dom.js';
-import { formatBytes, formatCount, formatEnds, formatNumber } from '../ui/format.js';
-import { type Colour, heatMap, histogram, paletteOf, type Range, sampleOf, scaleEnds } from '../ui/plots.js';
-import { finiteValues, type Statistics, statisticsOf } from './statistics.js';
+import { formatCount, formatCountOf } from '../ui/format.js';
+import {
+  canvasOf,
+  type Colour,
+  heatMap,
+  histogramOf,
+  paletteOf,
+  type Range,
+  scaleLabels,
+} from '../ui/plots.js';
+import type { Cells } from './worker/pooling.js';
+import type { Summary } from './worker/summary.js';
+
+interface Scale {
+  range: Range;
+  labels: [string, string];
+  stops: Colour[];
+}
 
 const SIGNED: Colour[] = [
   [24, 58, 140],
@@ -18,98 +33,106 @@ const ONE_SIDED: Colour[] = [
   [84, 204, 170],
   [252, 246, 200],
 ];
+const BRIGHTNESS: Colour[] = [
+  [0, 0, 0],
+  [255, 255, 255],
+];
 
-const LONGEST_SIDE = 768;
-const MOST_STRINGS = 50;
-const MOST_STRING_BYTES = 300;
+const POOLINGS: Record<keyof Cells, string> = { mean: 'Mean', min: 'Min', max: 'Max' };
+const CHANNEL_NAMES: Record<number, string> = { 1: 'grey', 3: 'RGB', 4: 'RGBA' };
 
-function listStrings(t: Tensor): HTMLElement[] {
-  const shown = t.flatten().slice(0, MOST_STRINGS).toByteArrays();
-  const items = shown.map((bytes) => {
-    const text = new TextDecoder().decode(bytes.subarray(0, MOST_STRING_BYTES));
-    return element(
-      'li',
-      '',
-      bytes.length > MOST_STRING_BYTES ? `${text}… (${formatBytes(bytes.length)})` : text,
-    );
-  });
-  const rest = t.size - shown.length;
-  return [
-    element('ol', 'strings', ...items),
-    ...(rest > 0 ? [element('p', 'note', `And ${formatCount(rest)} more.`)] : []),
-  ];
-}
-
-/** Rows for a fold of the axes into two, at the place that comes nearest to a square. */
-function rowsOf({ shape, size }: Tensor): number {
-  const choices = shape.slice(1).map((_, axis) => shape.slice(0, axis + 1).reduce((a, b) => a * b));
-  const skew = (rows: number) => Math.abs(Math.log((rows * rows) / size));
-  return choices.reduce((best, rows) => (skew(rows) < skew(best) ? rows : best), choices.at(0) ?? 1);
-}
-
-function heatFigure(matrix: Tensor, { low, high }: Range): HTMLElement {
-  const thinned = matrix.index(...matrix.shape.map((extent) => ({ step: Math.ceil(extent / LONGEST_SIDE) })));
-  const limit = Math.max(-low, high);
-  // With both signs, zero gets the neutral colour.
-  const [stops, range] =
-    low < 0 && high > 0 ? [SIGNED, { low: -limit, high: limit }] : [ONE_SIDED, { low, high }];
-  const ramp = element('div', 'ramp');
-  ramp.style.background = `linear-gradient(to right, ${stops.map((stop) => `rgb(${stop.join()})`).join()})`;
-  const caption = `heat map, ${matrix.shape.join(' × ')}${thinned.size < matrix.size ? ', sampled' : ''}`;
-  const figure = element(
-    'figure',
-    'heat',
-    heatMap(thinned.astype('float64'), range, paletteOf(stops), 'Heat map'),
-    ramp,
-    scaleEnds(range, caption),
-  );
-  figure.style.setProperty('--rows', String(thinned.shape[0]));
-  return figure;
-}
-
-/** Statistics leave out NaN and the infinities, which are counted instead. */
-function describeNumbers(row: Tensor, rows: number, statistics: Statistics | undefined): HTMLElement[] {
-  if (!statistics) return [element('p', 'note', 'Every value is NaN or infinite.')];
-  // A 64-bit integer is often an identifier, of which every digit counts.
-  const [Min, Max] = row.dtype.endsWith('int64')
-    ? [row.min(), row.max()].map((end) => String(end.item()))
-    : formatEnds(statistics.low, statistics.high);
-  const figures = facts({
-    Elements: formatCount(row.size),
-    Min,
-    Max,
-    Mean: formatNumber(statistics.mean),
-    Std: formatNumber(statistics.std),
-    'Not finite': formatCount(row.size - statistics.count),
-  });
-  const sample = sampleOf(row);
-  return [
-    element('dl', 'facts', ...figures),
-    heatFigure(row.reshape([rows, -1]), statistics),
-    histogram(
-      finiteValues(sample),
-      statistics,
-      `histogram, √count${sample.size < row.size ? ', sampled' : ''}`,
-    ),
-  ];
-}
-
-/** Frees every tensor that the drawing made. */
-function drawn(draw: () => HTMLElement[]): HTMLElement[] {
-  const parts: HTMLElement[] = [];
-  scope(() => void parts.push(...draw()));
-  return parts;
-}
-
-export async function summarise(t: Tensor, signal: AbortSignal): Promise<HTMLElement[]> {
-  if (t.size === 0) return [element('p', 'note', 'This tensor has no elements.')];
-  if (t.dtype === 'string') return drawn(() => listStrings(t));
-  const [row, rows] = [t.flatten(), rowsOf(t)];
-  try {
-    const statistics = await statisticsOf(row, signal);
-    signal.throwIfAborted();
-    return drawn(() => describeNumbers(row, rows, statistics));
-  } finally {
-    row.dispose();
+function scaleOf({ range, facts: { Min, Max }, layout: { images }, isBytes }: Summary): Scale {
+  const { low, high } = range;
+  if (images) {
+    // Colours in one of their usual ranges are shown as they are. Any others were normalized, and grey may be labels.
+    const full = low >= 0 && high <= 1 ? 1 : isBytes && images.channels > 1 ? 255 : undefined;
+    return full
+      ? { range: { low: 0, high: full }, labels: ['0', String(full)], stops: BRIGHTNESS }
+      : { range, labels: [Min, Max], stops: BRIGHTNESS };
   }
+  if (low >= 0 || high <= 0) return { range, labels: [Min, Max], stops: ONE_SIDED };
+  // With both signs, zero gets the neutral colour.
+  const [limit, label] = -low > high ? [-low, Min.slice(1)] : [high, Max];
+  return { range: { low: -limit, high: limit }, labels: [`-${label}`, label], stops: SIGNED };
+}
+
+function canvasesOf(cells: Tensor, { layout: { images, interleaved } }: Summary, { range, stops }: Scale) {
+  if (!images) return [heatMap(cells.squeeze([0, 3]), range, paletteOf(stops), 'Heat map')];
+  const [, rows, columns] = cells.shape;
+  const batch = interleaved > 1 ? cells : cells.reshape([images.shown, -1, rows, columns]).moveAxis(1, 3);
+  return batch
+    .unstack()
+    .map((image, index) =>
+      canvasOf(toImageData(image, { range: [range.low, range.high] }), `Image ${index}`),
+    );
+}
+
+function captionOf({ rows, columns, images }: Summary['layout']): string {
+  const size = `${rows} × ${columns}`;
+  if (!images) return `heat map, ${size}`;
+  const { count, shown, channels } = images;
+  const kind = `${CHANNEL_NAMES[channels]} image`;
+  return `${shown < count ? `first ${shown} of ` : ''}${count > 1 ? formatCountOf(count, kind) : kind}, ${size}`;
+}
+
+/** A spike that a mean would smooth away shows in the least or the greatest value of its cell. */
+function poolingChoice(draw: (pooling: keyof Cells) => void): HTMLElement {
+  const labels = Object.entries(POOLINGS).map(([value, text]) => {
+    const input = element('input', '');
+    Object.assign(input, { type: 'radio', name: 'pooling', checked: value === 'mean' });
+    input.addEventListener('change', () => draw(value as keyof Cells));
+    return element('label', '', input, text);
+  });
+  const group = element('form', 'segments', ...labels);
+  group.setAttribute('role', 'radiogroup');
+  group.setAttribute('aria-label', 'What a cell shows of its values');
+  return group;
+}
+
+/** A canvas is drawn for the room that it had. If that shrinks, the browser must blend its cells, not skip some. */
+const shrinking = new ResizeObserver((changes) => {
+  for (const { target, contentRect } of changes) {
+    if (!target.isConnected) shrinking.unobserve(target);
+    const isShrunk = contentRect.width * devicePixelRatio + 1 < (target as HTMLCanvasElement).width;
+    target.classList.toggle('shrunk', isShrunk);
+  }
+});
+
+function drawing(summary: Summary): HTMLElement[] {
+  const { layout, cells, isAllFinite } = summary;
+  const scale = scaleOf(summary);
+  const frame = element('div', layout.width ? 'fitted' : 'stretched');
+  frame.style.setProperty('--width', `${layout.width ?? 0}px`);
+  frame.style.setProperty('--rows', String(cells.mean.shape[1]));
+  function draw(pooling: keyof Cells): void {
+    scope(() => frame.replaceChildren(...canvasesOf(fromMessage(cells[pooling]), summary, scale)));
+    for (const canvas of frame.children) shrinking.observe(canvas);
+  }
+  draw('mean');
+
+  const ramp = element('div', 'ramp');
+  ramp.style.background = `linear-gradient(to right, ${scale.stops.map((stop) => `rgb(${stop.join()})`).join()})`;
+  const figure = element('figure', 'heat', frame, ramp, scaleLabels(scale.labels, captionOf(layout)));
+
+  const block = layout.block.map(formatCount).join(' × ');
+  const isPooled = block !== '1 × 1';
+  const notes = [
+    isPooled &&
+      (layout.images ? `Each pixel here is the mean of ${block}.` : `Each cell stands for ${block} values.`),
+    !isAllFinite && `${layout.images ? 'A clear pixel' : 'A grey cell'} has no finite value.`,
+  ].filter(Boolean);
+  const key = element('div', 'plot-key', element('p', 'note', notes.join(' ')));
+  if (isPooled && !layout.images) key.append(poolingChoice(draw));
+  return notes.length > 0 ? [figure, key] : [figure];
+}
+
+export function drawSummary(summary: Summary): HTMLElement[] {
+  const { Min, Max } = summary.facts;
+  const { counts, total } = summary.histogram;
+  const caption = `histogram of ${formatCountOf(total, 'value')}, √count`;
+  return [
+    element('dl', 'facts', ...facts(summary.facts)),
+    ...drawing(summary),
+    histogramOf(counts, scaleLabels([Min, Max], caption)),
+  ];
 }

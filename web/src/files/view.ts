@@ -1,110 +1,132 @@
-import type { Tensor } from 'tensorlane';
-import { byId, element, facts, latestOnly, reporting, type View } from '../ui/dom.js';
-import { formatBytes } from '../ui/format.js';
+// The file and its list of tensors. A worker does all the reading, so the page never waits for it.
+import { byId, element, facts, type View } from '../ui/dom.js';
+import { formatBytes, formatCount, formatCountOf } from '../ui/format.js';
 import { onFile } from '../ui/forms.js';
-import { type Contents, describe, type Entry, openContents } from './contents.js';
+import { inspectorPanel, NO_NAME } from './inspector.js';
+import { pagerOf } from './pager.js';
+import { Reader } from './reader.js';
 import { sampleFile } from './sample.js';
-import { offerChoices, save } from './save.js';
-import { summarise } from './summary.js';
+import { setStale, tasksAt } from './tasks.js';
+import type { ListedEntry, Listing } from './worker/calls.js';
+import type { Job } from './worker/pieces.js';
 
-const PAGE_LENGTH = 100;
-const NO_NAME = '(no name)';
+const MOST_NOTES = 100;
+
+function showMetadata(metadata: Readonly<Record<string, string>>): void {
+  const notes = Object.entries(metadata);
+  const rest =
+    notes.length > MOST_NOTES ? facts({ '…': `and ${formatCount(notes.length - MOST_NOTES)} more` }) : [];
+  byId('metadata').replaceChildren(...facts(Object.fromEntries(notes.slice(0, MOST_NOTES))), ...rest);
+}
 
 export function startFiles(): View {
-  const list = byId('entries');
-  const moreButton = byId('more-entries');
-  const saveForm = byId('save', HTMLFormElement);
-  const [nextFile, nextEntry] = [latestOnly(), latestOnly()];
-  let shown: { name: string; tensor: Tensor } | undefined;
+  const [list, moreButton, recordForm] = [
+    byId('entries'),
+    byId('more-entries'),
+    byId('record-pager', HTMLFormElement),
+  ];
+  const inspector = inspectorPanel();
+  const [fileTasks, listTasks] = [tasksAt(byId('file-error')), tasksAt(byId('list-error'))];
+  let reader: Reader;
+  let [record, recordCount] = [0, Infinity];
+  /** The same feature stays chosen from one record to the next. */
+  let chosenName: string | undefined;
 
-  /** Frees the tensor on show, and gives up on one that is being read. */
-  function clearInspector(title: string, note: string): AbortSignal {
-    shown?.tensor.dispose();
-    shown = undefined;
-    saveForm.hidden = true;
-    byId('entry-name').textContent = title;
-    byId('entry-note').textContent = note;
-    for (const id of ['summary', 'entry-error', 'save-error']) byId(id).replaceChildren();
-    return nextEntry();
-  }
-
-  async function inspect({ name, description, read }: Entry): Promise<void> {
-    const signal = clearInspector(name || NO_NAME, 'reading…');
-    let tensor;
-    try {
-      tensor = await read(signal);
-    } finally {
-      if (!signal.aborted) byId('entry-note').textContent = description;
-    }
-    if (signal.aborted) return tensor.dispose();
-    shown = { name, tensor };
-    if (tensor.dtype !== 'string')
-      byId('entry-note').textContent = `${describe(tensor)} · ${formatBytes(tensor.byteSize)}`;
-    offerChoices(saveForm, tensor);
-    saveForm.hidden = false;
-    byId('summary').replaceChildren(element('p', 'note', 'Computing statistics…'));
-    let summary: HTMLElement[] = [];
-    try {
-      summary = await summarise(tensor, signal);
-    } finally {
-      if (!signal.aborted) byId('summary').replaceChildren(...summary);
-    }
-  }
-
-  function addEntry(entry: Entry): void {
+  function buttonFor(entry: ListedEntry): HTMLElement {
+    const { name, description, preview } = entry;
     const button = element(
       'button',
       '',
-      element('span', '', entry.name || NO_NAME),
-      element('span', 'note', entry.description),
+      element('span', '', name || NO_NAME),
+      element('span', 'note', description),
     );
+    if (preview) button.append(element('span', 'preview', preview));
     button.addEventListener('click', () => {
       list.querySelector('[aria-current]')?.removeAttribute('aria-current');
       button.setAttribute('aria-current', 'true');
-      void reporting(byId('entry-error'), () => inspect(entry));
+      chosenName = name;
+      inspector.inspect(reader, entry);
     });
-    list.append(element('li', '', button));
-    if (list.childElementCount === 1) button.click();
+    return button;
   }
 
-  async function listPage(entries: Contents['entries'], signal: AbortSignal): Promise<void> {
-    moreButton.hidden = true;
-    for (let count = 0; count < PAGE_LENGTH; count++) {
-      const next = await entries.next();
-      signal.throwIfAborted();
-      if (next.done) return;
-      addEntry(next.value);
+  function append({ entries, hasMore }: Listing): HTMLElement[] {
+    const buttons = entries.map(buttonFor);
+    list.append(...buttons.map((button) => element('li', '', button)));
+    moreButton.hidden = !hasMore;
+    return buttons;
+  }
+
+  function showList(listing: Listing): void {
+    list.replaceChildren();
+    setStale(false, list, moreButton);
+    const chosen = listing.entries.findIndex(({ name }) => name === chosenName);
+    append(listing).at(Math.max(chosen, 0))?.click();
+  }
+
+  const allowSteps = () => pager.allow(record > 0, record + 1 < recordCount);
+
+  async function showRecord(number: number, job: Job): Promise<void> {
+    showList(await reader.call('listRecord', number, job));
+    record = number;
+    pager.show(String(number));
+    allowSteps();
+  }
+
+  function goToRecord(number: number): void {
+    inspector.suspend();
+    setStale(true, list, moreButton);
+    listTasks.run('Finding the record', (job) => showRecord(number, job));
+  }
+
+  const pager = pagerOf(
+    recordForm,
+    (typed) => goToRecord(typed.trim() ? Number(typed.replace(/[\s,]/g, '')) : NaN),
+    (by) => goToRecord(record + by),
+  );
+
+  async function countRecords(size: string, job: Job): Promise<void> {
+    const { count, fault } = await reader.call('countRecords', undefined, job);
+    recordCount = count;
+    byId('file-note').textContent = `${size} · ${formatCountOf(count, fault ? 'readable record' : 'record')}`;
+    allowSteps();
+    if (fault) throw new Error(fault);
+  }
+
+  async function load(file: File, size: string, job: Job): Promise<void> {
+    const arrays = await reader.call('open', file, job);
+    if (arrays) {
+      byId('file-note').textContent = `${size} · ${formatCountOf(arrays.count, 'tensor')}`;
+      showMetadata(arrays.metadata);
+      return showList(await reader.call('list', 0, job));
     }
-    moreButton.hidden = false;
-    moreButton.onclick = async () => {
-      const last = list.lastElementChild;
-      await reporting(byId('file-error'), () => listPage(entries, signal));
-      (last?.nextElementSibling ?? last)?.querySelector('button')?.focus();
-    };
+    await showRecord(0, job);
+    recordForm.hidden = false;
+    fileTasks.run('Counting records', (counting) => countRecords(size, counting));
   }
 
-  const open = (file: File) =>
-    reporting(byId('file-error'), async () => {
-      const signal = nextFile();
-      clearInspector('No tensor to show', '');
-      list.replaceChildren();
-      moreButton.hidden = true;
-      byId('metadata').replaceChildren();
-      byId('file-name').textContent = file.name;
-      byId('file-note').textContent = formatBytes(file.size);
+  function open(file: File): Promise<void> {
+    listTasks.stop();
+    inspector.clear();
+    list.replaceChildren();
+    showMetadata({});
+    moreButton.hidden = recordForm.hidden = true;
+    [recordCount, chosenName] = [Infinity, undefined];
+    const size = formatBytes(file.size);
+    byId('file-name').textContent = file.name;
+    byId('file-note').textContent = size;
+    reader?.close();
+    reader = new Reader();
+    fileTasks.run('Opening', (job) => load(file, size, job));
+    return Promise.resolve();
+  }
 
-      const { note, metadata, entries } = await openContents(file, signal);
-      signal.throwIfAborted();
-      byId('file-note').append(note && ` · ${note}`);
-      byId('metadata').replaceChildren(...facts(metadata).slice(0, PAGE_LENGTH));
-      await listPage(entries, signal);
-    });
-
+  moreButton.addEventListener('click', () =>
+    listTasks.run('Listing', async (job) => {
+      append(await reader.call('list', list.childElementCount, job))[0].focus();
+    }),
+  );
   onFile(byId('tensor-file', HTMLInputElement), open);
-  saveForm.addEventListener('submit', (event) => {
-    event.preventDefault();
-    void reporting(byId('save-error'), () => shown && save(saveForm, shown.name, shown.tensor));
-  });
   void open(sampleFile());
   return { open };
 }

@@ -1,5 +1,5 @@
 // Heat maps and histograms of tensors. Call these inside a scope: they leave their tensors to it.
-import { type Tensor, toImageData, where } from 'tensorlane';
+import { histogram as countInto, type Tensor, toImageData, where } from 'tensorlane';
 import { element } from './dom.js';
 import { formatEnds } from './format.js';
 
@@ -12,7 +12,7 @@ export interface Range {
 
 const LEVELS = 255;
 const NOT_FINITE: Colour = [128, 128, 128];
-const BINS = 64;
+export const BINS = 64;
 const MOST_SAMPLES = 2 ** 20;
 
 /** A palette that runs evenly through some colours, with one more entry for what is not a finite number. */
@@ -48,29 +48,35 @@ export function showPixels(canvas: HTMLCanvasElement, pixels: ImageData): void {
   canvas.getContext('2d')?.putImageData(pixels, 0, 0);
 }
 
-export function heatMap(matrix: Tensor, range: Range, palette: number[][], label: string): HTMLCanvasElement {
+export function canvasOf(pixels: ImageData, label: string): HTMLCanvasElement {
   const canvas = element('canvas', '');
   canvas.setAttribute('role', 'img');
   canvas.setAttribute('aria-label', label);
-  const levels = where(matrix.isFinite(), toSteps(matrix, range, LEVELS), LEVELS);
-  showPixels(canvas, toImageData(levels, { palette }));
+  showPixels(canvas, pixels);
   return canvas;
 }
 
-/** The labels under a horizontal scale. */
-export function scaleEnds({ low, high }: Range, caption: string): HTMLElement {
-  const [left, right] = formatEnds(low, high);
-  return element('figcaption', '', ...[left, caption, right].map((text) => element('span', '', text)));
+export function heatMap(matrix: Tensor, range: Range, palette: number[][], label: string): HTMLCanvasElement {
+  const levels = where(matrix.isFinite(), toSteps(matrix, range, LEVELS), LEVELS);
+  return canvasOf(toImageData(levels, { palette }), label);
 }
 
-/** Evenly spaced values, few enough to count quickly. */
+/** The labels under a horizontal scale. */
+export const scaleLabels = ([left, right]: readonly [string, string], caption: string): HTMLElement =>
+  element('figcaption', '', ...[left, caption, right].map((text) => element('span', '', text)));
+
+export const scaleEnds = ({ low, high }: Range, caption: string) =>
+  scaleLabels(formatEnds(low, high), caption);
+
+/** Evenly spaced values. Not for a plot: the spacing can fall in step with a pattern, such as the channels. */
 export const sampleOf = (values: Tensor) =>
   values.flatten().slice(0, undefined, { step: Math.ceil(values.size / MOST_SAMPLES) || 1 });
 
-function countBins(values: Tensor, range: Range): Uint32Array {
-  const counts = new Uint32Array(BINS);
-  for (const bin of toSteps(sampleOf(values), range, BINS).toTypedArray()) counts[bin]++;
-  return counts;
+/** Counts every value in the range. One that is too wide for a float is halved first. */
+export function countBins(values: Tensor, { low, high }: Range, bins = BINS): number[] {
+  if (Number.isFinite(low) && Number.isFinite(high) && !Number.isFinite(high - low))
+    return countBins(values.mul(0.5), { low: low / 2, high: high / 2 }, bins);
+  return countInto(values, { bins, range: [low, high] }).counts.toArray(1);
 }
 
 function svgElement(tag: string, attributes: Record<string, string>): SVGElement {
@@ -80,16 +86,18 @@ function svgElement(tag: string, attributes: Record<string, string>): SVGElement
 }
 
 /** Heights go by the root of the count, so that one flat colour does not hide the rest. */
-export function histogram(values: Tensor, range: Range, caption: string): HTMLElement {
-  const counts = countBins(values, range);
+export function histogramOf(counts: readonly number[], labels: HTMLElement): HTMLElement {
   const most = Math.max(1, ...counts);
-  const steps = Array.from(counts, (count) => `V${(100 - 98 * Math.sqrt(count / most)).toFixed(1)}h1`);
+  const steps = counts.map((count) => `V${(100 - 98 * Math.sqrt(count / most)).toFixed(1)}h1`);
   const plot = svgElement('svg', {
-    viewBox: `0 0 ${BINS} 100`,
+    viewBox: `0 0 ${counts.length} 100`,
     preserveAspectRatio: 'none',
     role: 'img',
     'aria-label': 'Histogram',
   });
   plot.append(svgElement('path', { d: `M0 100${steps.join('')}V100` }));
-  return element('figure', 'histogram', plot, scaleEnds(range, caption));
+  return element('figure', 'histogram', plot, labels);
 }
+
+export const histogram = (values: Tensor, range: Range, caption: string) =>
+  histogramOf(countBins(values, range), scaleEnds(range, caption));
