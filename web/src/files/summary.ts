@@ -1,7 +1,7 @@
 // Draws what the worker found out about one tensor.
-import { fromMessage, scope, type Tensor, toImageData } from 'tensorlane';
+import { fromMessage, scope, type Tensor, toImageData, where } from 'tensorlane';
 import { element, facts } from '../ui/dom.js';
-import { formatCount, formatCountOf } from '../ui/format.js';
+import { formatCount, formatCountOf, formatEnds, formatRounded } from '../ui/format.js';
 import {
   canvasOf,
   type Colour,
@@ -38,22 +38,37 @@ const BRIGHTNESS: Colour[] = [
   [255, 255, 255],
 ];
 
+const LONGEST_LABEL = 11;
 const POOLINGS: Record<keyof Cells, string> = { mean: 'Mean', min: 'Min', max: 'Max' };
 const CHANNEL_NAMES: Record<number, string> = { 1: 'grey', 3: 'RGB', 4: 'RGBA' };
 
-function scaleOf({ range, facts: { Min, Max }, layout: { images }, isBytes }: Summary): Scale {
-  const { low, high } = range;
-  if (images) {
-    // Colours in one of their usual ranges are shown as they are. Any others were normalized, and grey may be labels.
-    const full = low >= 0 && high <= 1 ? 1 : isBytes && images.channels > 1 ? 255 : undefined;
-    return full
-      ? { range: { low: 0, high: full }, labels: ['0', String(full)], stops: BRIGHTNESS }
-      : { range, labels: [Min, Max], stops: BRIGHTNESS };
-  }
-  if (low >= 0 || high <= 0) return { range, labels: [Min, Max], stops: ONE_SIDED };
-  // With both signs, zero gets the neutral colour.
-  const [limit, label] = -low > high ? [-low, Min.slice(1)] : [high, Max];
-  return { range: { low: -limit, high: limit }, labels: [`-${label}`, label], stops: SIGNED };
+/** The least and the greatest value. They stand in full among the facts, so a scale may round a long one. */
+function endsOf({ range, facts: { Min, Max } }: Summary): [string, string] {
+  const [low, high] = formatEnds(range.low, range.high);
+  const shorter = (full: string, rounded: string) =>
+    full.length > LONGEST_LABEL && rounded.startsWith('≈') ? rounded : full;
+  return [shorter(Min, low), shorter(Max, high)];
+}
+
+function imageScale(summary: Summary, channels: number): Scale {
+  const { range, isBytes } = summary;
+  // Colours in one of their usual ranges are shown as they are. Any others were normalized, and grey may be labels.
+  const full = range.low >= 0 && range.high <= 1 ? 1 : isBytes && channels > 1 ? 255 : undefined;
+  return full
+    ? { range: { low: 0, high: full }, labels: ['0', String(full)], stops: BRIGHTNESS }
+    : { range, labels: endsOf(summary), stops: BRIGHTNESS };
+}
+
+/** With both signs, zero gets the neutral colour. Such values cancel in a mean, so the scale fits the cells. */
+function heatScale(summary: Summary, cells: Tensor): Scale {
+  const { range } = summary;
+  const ends = endsOf(summary);
+  if (range.low >= 0 || range.high <= 0) return { range, labels: ends, stops: ONE_SIDED };
+  const [largest, end] =
+    -range.low > range.high ? [-range.low, ends[0].replace('-', '')] : [range.high, ends[1]];
+  const limit = Number(where(cells.isFinite(), cells.abs(), 0).max().item()) || largest;
+  const label = limit === largest ? end : formatRounded(limit);
+  return { range: { low: -limit, high: limit }, labels: [label.replace(/^≈?/, '$&-'), label], stops: SIGNED };
 }
 
 function canvasesOf(cells: Tensor, { layout: { images, interleaved } }: Summary, { range, stops }: Scale) {
@@ -98,41 +113,47 @@ const shrinking = new ResizeObserver((changes) => {
   }
 });
 
-function drawing(summary: Summary): HTMLElement[] {
-  const { layout, cells, isAllFinite } = summary;
-  const scale = scaleOf(summary);
-  const frame = element('div', layout.width ? 'fitted' : 'stretched');
-  frame.style.setProperty('--width', `${layout.width ?? 0}px`);
-  frame.style.setProperty('--rows', String(cells.mean.shape[1]));
-  function draw(pooling: keyof Cells): void {
-    scope(() => frame.replaceChildren(...canvasesOf(fromMessage(cells[pooling]), summary, scale)));
-    for (const canvas of frame.children) shrinking.observe(canvas);
-  }
-  draw('mean');
+const isPooled = ({ block }: Summary['layout']) => block.some((side) => side > 1);
 
+/** Call it in a scope. */
+function figureParts(summary: Summary, cells: Tensor): HTMLElement[] {
+  const { layout } = summary;
+  const scale = layout.images ? imageScale(summary, layout.images.channels) : heatScale(summary, cells);
+  const canvases = canvasesOf(cells, summary, scale);
+  for (const canvas of canvases) shrinking.observe(canvas);
+  const frame = element('div', layout.width ? 'fitted' : 'stretched', ...canvases);
+  frame.classList.toggle('smooth', layout.images !== undefined && isPooled(layout));
+  frame.style.setProperty('--width', `${layout.width ?? 0}px`);
+  frame.style.setProperty('--rows', String(cells.shape[1]));
   const ramp = element('div', 'ramp');
   ramp.style.background = `linear-gradient(to right, ${scale.stops.map((stop) => `rgb(${stop.join()})`).join()})`;
-  const figure = element('figure', 'heat', frame, ramp, scaleLabels(scale.labels, captionOf(layout)));
+  return [frame, ramp, scaleLabels(scale.labels, captionOf(layout))];
+}
+
+function drawing(summary: Summary): HTMLElement[] {
+  const { layout, cells, isAllFinite } = summary;
+  const figure = element('figure', 'heat');
+  const draw = (pooling: keyof Cells) =>
+    scope(() => figure.replaceChildren(...figureParts(summary, fromMessage(cells[pooling]))));
+  draw('mean');
 
   const block = layout.block.map(formatCount).join(' × ');
-  const isPooled = block !== '1 × 1';
   const notes = [
-    isPooled &&
-      (layout.images ? `Each pixel here is the mean of ${block}.` : `Each cell stands for ${block} values.`),
-    !isAllFinite && `${layout.images ? 'A clear pixel' : 'A grey cell'} has no finite value.`,
+    isPooled(layout) &&
+      (layout.images ? `Each dot is the mean of ${block} pixels.` : `Each cell stands for ${block} values.`),
+    !isAllFinite && `${layout.images ? 'A clear dot' : 'A grey cell'} has no finite value.`,
   ].filter(Boolean);
   const key = element('div', 'plot-key', element('p', 'note', notes.join(' ')));
-  if (isPooled && !layout.images) key.append(poolingChoice(draw));
+  if (isPooled(layout) && !layout.images) key.append(poolingChoice(draw));
   return notes.length > 0 ? [figure, key] : [figure];
 }
 
 export function drawSummary(summary: Summary): HTMLElement[] {
-  const { Min, Max } = summary.facts;
   const { counts, total } = summary.histogram;
   const caption = `histogram of ${formatCountOf(total, 'value')}, √count`;
   return [
     element('dl', 'facts', ...facts(summary.facts)),
     ...drawing(summary),
-    histogramOf(counts, scaleLabels([Min, Max], caption)),
+    histogramOf(counts, scaleLabels(endsOf(summary), caption)),
   ];
 }

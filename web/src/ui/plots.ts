@@ -74,8 +74,8 @@ export const sampleOf = (values: Tensor) =>
 
 /** Counts every value in the range. One that is too wide for a float is halved first. */
 export function countBins(values: Tensor, { low, high }: Range, bins = BINS): number[] {
-  if (Number.isFinite(low) && Number.isFinite(high) && !Number.isFinite(high - low))
-    return countBins(values.mul(0.5), { low: low / 2, high: high / 2 }, bins);
+  if (!Number.isFinite(low) || !Number.isFinite(high)) return Array<number>(bins).fill(0);
+  if (!Number.isFinite(high - low)) return countBins(values.mul(0.5), { low: low / 2, high: high / 2 }, bins);
   return countInto(values, { bins, range: [low, high] }).counts.toArray(1);
 }
 

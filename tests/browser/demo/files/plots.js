@@ -1,4 +1,4 @@
-const { shows } = require('../site.js');
+const { shows, textsOf } = require('../site.js');
 const { view } = require('./visitor.js');
 
 const pixelsOf = (page, index = 0) =>
@@ -33,16 +33,23 @@ const near = (values) => values.map((value) => expect.closeTo(value, 2));
 /** The colours of a heat map's lowest, middle and highest value, and of one that is not finite. */
 const [LOW, MIDDLE, HIGH, GREY] = ['16,22,48', '61,150,191', '252,246,200', '128,128,128'];
 
+/** Takes NumPy's values from 0 to 1. As in matplotlib, each of the 256 levels stands for an equal part of that. */
+function expectImage({ data }, { data: fractions }) {
+  const levels = data.filter((_, i) => i % 4 < 3);
+  expect(levels).toHaveLength(fractions.length);
+  expect(levels.filter((level, i) => Math.abs(level + 0.5 - 256 * fractions[i]) > 0.501)).toHaveLength(0);
+}
+
 module.exports = (onFiles) => {
   test('a checkerboard is pooled, not sampled', () =>
     onFiles(async (page) => {
-      // The mean of a block is a half, or next to it if its sides are odd.
       const ask = await view(page, 'board', `(np.indices((1024, 1024)).sum(0) % 2).astype('f4')`);
-      const means = await ask(`np.unique(pool(a, ${await blockOf(page)}, 'mean')).tolist()`);
+      // The mean of a block is a half, or next to it if its sides are odd.
+      const means = await ask(`pool(a, ${await blockOf(page)}, 'mean').ravel().tolist()`);
       const pixels = await pixelsOf(page);
-      const counts = Map.groupBy(coloursOf(pixels), String);
-      expect(counts.size).toBe(means.length);
-      expect(counts.get(MIDDLE).length).toBeGreaterThan(counts.get(LOW)?.length ?? 0);
+      const colours = coloursOf(pixels);
+      expect(new Set(colours).size).toBe(new Set(means).size);
+      expect(new Set(colours.filter((_, cell) => means[cell] === 0.5))).toEqual(new Set([MIDDLE]));
       expect(pixels.shown[0]).toBe(pixels.shown[1]);
       expect(pixels.width).toBeLessThanOrEqual(pixels.shown[1]);
       expect(await barsOf(page)).toEqual(near([1, 1]));
@@ -62,6 +69,17 @@ module.exports = (onFiles) => {
       expect(coloursOf(await pixelsOf(page))).toEqual(cells.map((cell) => [LOW, HIGH, GREY][cell]));
     }));
 
+  test('the scale of signed means fits them, and says that it is rounded', () =>
+    onFiles(async (page) => {
+      const ask = await view(page, 'weights', 'random.normal(size=(600, 2000))');
+      const limit = await ask(`f'{abs(pool(a, ${await blockOf(page)}, "mean")).max():.4g}'`);
+      expect(await textsOf(page, '.heat figcaption span')).toEqual([
+        `≈-${limit}`,
+        'heat map, 600 × 2000',
+        `≈${limit}`,
+      ]);
+    }));
+
   test('an RGB frame is an image, and its histogram counts every channel', () =>
     onFiles(async (page) => {
       const ask = await view(
@@ -74,19 +92,16 @@ module.exports = (onFiles) => {
       expect(await barsOf(page)).toEqual(
         near(await ask(`(lambda c: c / c.max())(np.histogram(a, 64, (0, 256))[0]).tolist()`)),
       );
-      const { data: expected } = await ask(`pool(a, ${await blockOf(page)}, 'mean')`);
-      const colours = (await pixelsOf(page)).data.filter((_, i) => i % 4 < 3);
-      expect(colours).toHaveLength(expected.length);
-      expect(colours.filter((value, i) => Math.abs(value - expected[i]) > 0.501)).toHaveLength(0);
+      expectImage(await pixelsOf(page), await ask(`pool(a, ${await blockOf(page)}, 'mean') / 255`));
     }));
 
   test('a batch of normalized planes is a row of images', () =>
     onFiles(async (page) => {
       const ask = await view(page, 'batch', `random.normal(size=(5, 3, 90, 110)).astype('f4')`);
       await shows(page, '.heat', '5 RGB images, 90 × 110');
-      const { data: expected } = await ask(`np.moveaxis((a[3] - a.min()) / np.ptp(a) * 255, 0, 2).copy()`);
-      const colours = (await pixelsOf(page, 3)).data.filter((_, i) => i % 4 < 3);
-      expect(colours).toHaveLength(expected.length);
-      expect(colours.filter((value, i) => Math.abs(value - expected[i]) > 0.501)).toHaveLength(0);
+      expectImage(
+        await pixelsOf(page, 3),
+        await ask(`np.moveaxis((a[3] - a.min()) / np.ptp(a), 0, 2).copy()`),
+      );
     }));
 };

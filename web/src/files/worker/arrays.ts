@@ -11,6 +11,7 @@ import {
 import { describe, type Entry } from './entry.js';
 
 export interface ArrayInFile {
+  isScattered?: boolean;
   info: (selection: ArraySelection) => TensorInfo | Promise<TensorInfo>;
   read: (options: ArraySelection & ReadOptions) => Promise<Tensor>;
 }
@@ -70,7 +71,11 @@ function entryOf(array: ArrayInFile, name: string, info: TensorInfo, reading: Re
     name,
     description: describe({ ...stored, dtype: info.dtype }) + label,
     remark,
-    stored: { ...stored, read: (options) => array.read({ ...selection, ...options }) },
+    stored: {
+      ...stored,
+      isScattered: array.isScattered,
+      read: (options) => array.read({ ...selection, ...options }),
+    },
   };
 }
 

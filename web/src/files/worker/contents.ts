@@ -24,6 +24,7 @@ export interface Arrays {
 type Opener = (file: File, job: Job) => Promise<Arrays | Records>;
 
 const FORMATS = '.npy, .npz, .safetensors and TFRecord files';
+const HEADER_BYTES = 4096;
 const MOST_EXAMPLE_BYTES = 2 ** 26;
 
 function listArchive(archive: TensorArchive): Arrays {
@@ -49,6 +50,8 @@ const npy: Opener = async (file, { signal }) => {
   });
   const entries = entriesOfArray(
     {
+      // The library does not tell the order. A wrong guess costs only time.
+      isScattered: (await file.slice(0, HEADER_BYTES).text()).includes("'fortran_order': True"),
       info: async (selection) => (await openNpy(file, selection)).info,
       read: async (options) => (await openNpy(file, options)).read(),
     },

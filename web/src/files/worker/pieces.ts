@@ -15,13 +15,16 @@ export interface Stored {
   shape: readonly number[];
   /** Where each step starts, in a list whose steps differ in length and so are joined. */
   stepStarts?: readonly number[];
+  /** In Fortran order, a range of rows is gathered from all over the file. */
+  isScattered?: boolean;
   read: (options: ReadOptions & { start?: number; stop?: number }) => Tensor | Promise<Tensor>;
 }
 
 /** The largest tensor to hold at once. It leaves room for the work in a heap of 4 GiB. */
 export const MOST_BYTES = 2e9;
-/** Large, since in Fortran order each block is gathered from all over the file. */
 const BLOCK_BYTES = 2 ** 27;
+/** Each such block costs a read for every column, so there must be few. */
+const SCATTERED_BLOCK_BYTES = 2 ** 30;
 /** A string counts as 8 bytes, however long it is. */
 const STRING_BLOCK_BYTES = 2 ** 19;
 /** A multiple of 3 and of 4, so that no piece cuts through a pixel. */
@@ -44,6 +47,9 @@ export const watching = ({ signal, report }: Job): ReadOptions => ({
   signal,
   onProgress: ({ loaded, total }) => report(total ? loaded / total : 0),
 });
+
+const blockBytesFor = ({ dtype, isScattered }: Stored) =>
+  dtype === 'string' ? STRING_BLOCK_BYTES : isScattered ? SCATTERED_BLOCK_BYTES : BLOCK_BYTES;
 
 /** Most tensors are one block, and so are read once however often they are visited. */
 let last: { stored: Stored; start: number; values: Tensor } | undefined;
@@ -83,7 +89,7 @@ export async function forEachPiece(
       `This page reads a tensor in slices of its first axis, of up to ${formatBytes(MOST_BYTES)} each. Here one slice takes ${formatBytes(rowBytes)}.`,
     );
   }
-  const blockRows = Math.ceil((stored.dtype === 'string' ? STRING_BLOCK_BYTES : BLOCK_BYTES) / rowBytes);
+  const blockRows = Math.ceil(blockBytesFor(stored) / rowBytes);
   const blockLength = blockRows * rowLength;
   let rested = performance.now();
   for (let first = from - (from % blockLength); first < to; first += blockLength) {
