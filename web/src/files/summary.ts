@@ -52,11 +52,17 @@ function endsOf({ range, facts: { Min, Max } }: Summary): [string, string] {
 
 function imageScale(summary: Summary, channels: number): Scale {
   const { range, isBytes } = summary;
+  const { low, high } = range;
+  const between = (low: number, high: number): Scale => ({
+    range: { low, high },
+    labels: formatEnds(low, high),
+    stops: BRIGHTNESS,
+  });
   // Colours in one of their usual ranges are shown as they are. Any others were normalized, and grey may be labels.
-  const full = range.low >= 0 && range.high <= 1 ? 1 : isBytes && channels > 1 ? 255 : undefined;
-  return full
-    ? { range: { low: 0, high: full }, labels: ['0', String(full)], stops: BRIGHTNESS }
-    : { range, labels: endsOf(summary), stops: BRIGHTNESS };
+  if (low >= 0 && high <= 1) return between(0, 1);
+  if (isBytes && (channels > 1 || low === high)) return between(0, 255);
+  if (low === high) return between(Math.min(low, 0), Math.max(high, 0));
+  return { range, labels: endsOf(summary), stops: BRIGHTNESS };
 }
 
 /** With both signs, zero gets the neutral colour. Such values cancel in a mean, so the scale fits the cells. */

@@ -22,8 +22,8 @@ export function formatInFull(value: number): string {
 /** A number that is only known roughly, or is too long. Digits before the point are never traded for zeros. */
 export function formatRounded(value: number, digits = 4): string {
   const size = Math.abs(value);
-  const wholeDigits = size >= 1 && size < 1e15 ? String(Math.trunc(size)).length : 0;
-  const rounded = roundTo(value, Math.max(digits, wholeDigits + 2));
+  const wholeDigits = size >= 1 && size <= Number.MAX_SAFE_INTEGER ? String(Math.trunc(size)).length : 0;
+  const rounded = roundTo(value, Math.max(digits, wholeDigits));
   // The largest floats round up to infinity.
   return `≈${formatInFull(Number.isFinite(rounded) ? rounded : value)}`;
 }

@@ -80,6 +80,9 @@ module.exports = (onFiles) => {
       await expectValues('table.at.z', ask(`a['at']['z'].copy().view('f8').tolist()`));
       await shows(page, '#entry-remark', 'the real part, then the imaginary part');
 
+      ask = await choose(page, 'lone.npy', `np.array(([4, 5],), [('pair', 'f4', 2)])`);
+      await expectValues('lone.pair', ask(`a['pair'].tolist()`));
+
       ask = await view(page, 'wave', `np.array([1 + 2j, -3j], 'c8')`);
       await expectValues('wave', ask(`a.view('f4').tolist()`));
 

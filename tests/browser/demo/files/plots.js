@@ -30,8 +30,8 @@ async function barsOf(page) {
 
 const near = (values) => values.map((value) => expect.closeTo(value, 2));
 
-/** The colours of a heat map's lowest, middle and highest value, and of one that is not finite. */
-const [LOW, MIDDLE, HIGH, GREY] = ['16,22,48', '61,150,191', '252,246,200', '128,128,128'];
+/** The colours of a heat map's lowest and highest value, and of one that is not finite. */
+const [LOW, HIGH, GREY] = ['16,22,48', '252,246,200', '128,128,128'];
 
 /** Takes NumPy's values from 0 to 1. As in matplotlib, each of the 256 levels stands for an equal part of that. */
 function expectImage({ data }, { data: fractions }) {
@@ -44,12 +44,14 @@ module.exports = (onFiles) => {
   test('a checkerboard is pooled, not sampled', () =>
     onFiles(async (page) => {
       const ask = await view(page, 'board', `(np.indices((1024, 1024)).sum(0) % 2).astype('f4')`);
-      // The mean of a block is a half, or next to it if its sides are odd.
-      const means = await ask(`pool(a, ${await blockOf(page)}, 'mean').ravel().tolist()`);
+      // Green rises all along the palette, so it tells a cell's value.
+      const { data: expected } = await ask(
+        `np.interp(pool(a, ${await blockOf(page)}, 'mean'), np.linspace(0, 1, 4), [22, 96, 204, 246])`,
+      );
       const pixels = await pixelsOf(page);
-      const colours = coloursOf(pixels);
-      expect(new Set(colours).size).toBe(new Set(means).size);
-      expect(new Set(colours.filter((_, cell) => means[cell] === 0.5))).toEqual(new Set([MIDDLE]));
+      const greens = pixels.data.filter((_, i) => i % 4 === 1);
+      expect(greens).toHaveLength(expected.length);
+      expect(greens.filter((green, cell) => Math.abs(green - expected[cell]) > 2)).toHaveLength(0);
       expect(pixels.shown[0]).toBe(pixels.shown[1]);
       expect(pixels.width).toBeLessThanOrEqual(pixels.shown[1]);
       expect(await barsOf(page)).toEqual(near([1, 1]));
@@ -93,6 +95,17 @@ module.exports = (onFiles) => {
         near(await ask(`(lambda c: c / c.max())(np.histogram(a, 64, (0, 256))[0]).tolist()`)),
       );
       expectImage(await pixelsOf(page), await ask(`pool(a, ${await blockOf(page)}, 'mean') / 255`));
+    }));
+
+  test('an image of one value is drawn too', () =>
+    onFiles(async (page) => {
+      for (const [name, array, colour] of [
+        ['bytes', `np.full((9, 9), 7, 'u1')`, '7,7,7'],
+        ['floats', 'np.full((3, 9, 9), -2.0)', '0,0,0'],
+      ]) {
+        await view(page, name, array);
+        expect(coloursOf(await pixelsOf(page))).toEqual(Array(81).fill(colour));
+      }
     }));
 
   test('a batch of normalized planes is a row of images', () =>

@@ -58,7 +58,9 @@ let last: { stored: Stored; start: number; values: Tensor } | undefined;
 async function readBlock(stored: Stored, start: number, stop: number, job: Job): Promise<Tensor> {
   if (last?.stored !== stored || last.start !== start) {
     forgetBlock();
-    const rows = await stored.read({ ...watching(job), ...(stored.shape.length > 0 && { start, stop }) });
+    // A scalar has no rows to ask for, and nor has the field of a lone record.
+    const isWhole = start === 0 && stop >= (stored.shape[0] ?? 0);
+    const rows = await stored.read({ ...watching(job), ...(!isWhole && { start, stop }) });
     // Another job may have read one meanwhile.
     forgetBlock();
     last = { stored, start, values: scope(() => withDType(rows, stored.dtype).flatten()) };
