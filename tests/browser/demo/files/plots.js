@@ -54,7 +54,7 @@ module.exports = (onFiles) => {
       expect(greens.filter((green, cell) => Math.abs(green - expected[cell]) > 2)).toHaveLength(0);
       expect(pixels.shown[0]).toBe(pixels.shown[1]);
       expect(pixels.width).toBeLessThanOrEqual(pixels.shown[1]);
-      expect(await barsOf(page)).toEqual(near([1, 1]));
+      expect(await barsOf(page)).toEqual(near(await ask('(np.histogram(a, 64)[0] / a.size * 2).tolist()')));
     }));
 
   test('one spike, and a region without finite values, show in their own cells', () =>

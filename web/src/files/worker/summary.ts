@@ -19,9 +19,9 @@ export interface Summary {
 /** The first pass does more. */
 const FIRST_PASS_SHARE = 0.7;
 
-/** Whole numbers get bins that each hold equally many of them, or else evenly spread ones would look like a comb. */
+/** Where whole numbers share bins, each bin gets equally many, or else evenly spread ones would look like a comb. */
 function binsFor({ low, high, isWhole }: Statistics): [Range, number] {
-  if (!isWhole || Math.max(-low, high) > 2 ** 50) return [{ low, high }, BINS];
+  if (!isWhole || high - low < BINS || Math.max(-low, high) > 2 ** 50) return [{ low, high }, BINS];
   const width = Math.ceil((high - low + 1) / BINS);
   const bins = Math.ceil((high - low + 1) / width);
   return [{ low: low - 0.5, high: low - 0.5 + bins * width }, bins];
