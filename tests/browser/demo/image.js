@@ -67,7 +67,7 @@ describe('Image to model', () => {
         expect(await factsOf(page, '#tensor-facts')).toEqual({
           Shape: '[1, 6, 8, 3]',
           Size: '576 B',
-          Time: expect.stringMatching(/^≈?[\d.]+ ms$/),
+          Time: expect.stringMatching(/^≈[\d.]+ ms$/),
         });
         expect(await textsOf(page, '.preview + figcaption')).toEqual(['0 · blue', '1 · green', '2 · red']);
         const brightness = await page.$$eval('#channels canvas', (canvases) =>
@@ -121,7 +121,7 @@ describe('Image to model', () => {
       await choose(page, 'halves.png', await painted(8, 8, (x) => Array(3).fill(x < 4 ? 0 : 255)).toBuffer());
       await shows(page, '#source-name', 'halves.png');
       // (0 - mean) / std and (1 - mean) / std, with ImageNet's statistics.
-      const ends = (await endsOf(page)).map((label) => Number(label.replace('≈', '')));
+      const ends = (await endsOf(page)).map((label) => Number(/^≈(.*)/.exec(label)[1]));
       expect(ends).toEqual(near([-2.118, 2.249, -2.036, 2.429, -1.804, 2.64], 3));
     }));
 

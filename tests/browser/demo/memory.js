@@ -92,7 +92,7 @@ describe('Memory', () => {
         ['int16', '40000', /^40000 is stored as -25536, because int16/, '-25536'],
         ['uint8', '-1.5', /^-1.5 is stored as 255/, '255'],
         ['float32', '16777217', /stored as 16777216/, '16777216'],
-        ['float32', '0.1', /stored as ≈?0\.10000000149,/, '0.1'],
+        ['float32', '0.1', /stored as ≈0\.10000000149,/, '0.1'],
         ['float32', '1e39', /stored as Infinity/, ''],
         ['float32', '2.5', /^$/, '2.5'],
         ['float32', '', /^$/, '2.5'],
@@ -184,7 +184,7 @@ describe.each(BROWSERS)('Memory and Image to model, loaded again in %s', (name) 
 
   test.each([
     ['memory', ['float32', 'channelsLast'], 'right', '2', 'padding: { right: 2'],
-    ['image', ['cover', 'node'], 'width', '20', 'width: 20'],
+    ['image', ['cover', 'NHWC'], 'width', '20', 'width: 20'],
   ])(
     'the controls of %s agree with its panels after Back and after a reload',
     (view, radios, field, value, code) =>

@@ -1,8 +1,6 @@
 // The code that makes the tensor on show, for a browser or for Node.
-import { codePanel } from '../ui/code.js';
-import { byId } from '../ui/dom.js';
+import { stringLiteral } from '../ui/code.js';
 import { formatList } from '../ui/format.js';
-import { onEdit, valueOf } from '../ui/forms.js';
 import type { Options } from './options.js';
 
 /** Node has no camera, so its code reads a frame that was saved. */
@@ -12,7 +10,7 @@ const STARTS_A_LINE = new Set(['filter', 'scale']);
 
 function literal(value: unknown): string {
   if (value === 1 / 255) return '1 / 255';
-  if (typeof value === 'string') return `'${JSON.stringify(value).slice(1, -1).replaceAll("'", "\\'")}'`;
+  if (typeof value === 'string') return stringLiteral(value);
   if (Array.isArray(value)) return formatList(value);
   return value instanceof Object ? `{ ${pairsOf(value).join(', ')} }` : String(value);
 }
@@ -46,46 +44,26 @@ const fetching = (fileName: string) => [
   'const pixels = await readPixels(await response.blob());',
 ];
 
-const inBrowser = (fileName?: string) => ({
-  lines: [
-    "import { preprocess, readPixels } from 'tensorlane';",
-    '',
-    ...(fileName === undefined ? FILMING : fetching(fileName)),
-  ],
-  needs: `Run it as a module, through a bundler such as Vite${fileName ? `, with ${fileName} beside the page` : ''}.`,
-});
+const inBrowser = (fileName?: string) => [
+  `// Run this as a module, through a bundler such as Vite${fileName ? ', with the picture beside the page' : ''}.`,
+  "import { preprocess, readPixels } from 'tensorlane';",
+  '',
+  ...(fileName === undefined ? FILMING : fetching(fileName)),
+];
 
 /** As `readPixels` does, sharp is told to turn a photo upright, unless it is a WebP, and to ignore its colour profile. */
-const inNode = (fileName = SAVED_FRAME) => ({
-  lines: [
-    "import sharp from 'sharp';",
-    "import { preprocess } from 'tensorlane';",
-    '',
-    `const picture = sharp(${literal(fileName)}, { autoOrient: ${!/\.webp$/i.test(fileName)}, ignoreIcc: true });`,
-    'const pixels = await picture.raw().toBuffer({ resolveWithObject: true });',
-  ],
-  needs: /\.(bmp|ico|hei[cf])$/i.test(fileName)
-    ? `sharp cannot read files like ${fileName}. Save the picture as a PNG, and open that here.`
-    : `Install sharp, save this as a .mjs file, and run it in a folder that has a picture named ${fileName}.`,
+const inNode = (fileName = SAVED_FRAME) => [
+  /\.(bmp|ico|hei[cf])$/i.test(fileName)
+    ? '// sharp cannot read this kind of file. Save the picture as a PNG first.'
+    : '// Install sharp, save this as a .mjs file, and run it in the folder that has the picture.',
+  "import sharp from 'sharp';",
+  "import { preprocess } from 'tensorlane';",
+  '',
+  `const picture = sharp(${literal(fileName)}, { autoOrient: ${!/\.webp$/i.test(fileName)}, ignoreIcc: true });`,
+  'const pixels = await picture.raw().toBuffer({ resolveWithObject: true });',
+];
+
+export const codeFor = (options: Options, fileName?: string) => ({
+  Browser: [...inBrowser(fileName), ...preprocessing(options)].join('\n'),
+  Node: [...inNode(fileName), ...preprocessing(options)].join('\n'),
 });
-
-/** Returns the function that sets the code. */
-export function startCode(): (options: Options, fileName?: string) => void {
-  const panel = byId('image-code');
-  const hosts = byId('code-host', HTMLFormElement);
-  const note = byId('code-note');
-  const showCode = codePanel(panel);
-  panel.querySelector('h2')?.after(hosts);
-  panel.append(note);
-
-  let show = () => {};
-  onEdit(hosts, () => show());
-  return (options, fileName) => {
-    show = () => {
-      const { lines, needs } = (valueOf(hosts, 'host') === 'node' ? inNode : inBrowser)(fileName);
-      showCode([...lines, ...preprocessing(options)].join('\n'));
-      byId('code-needs').textContent = needs;
-    };
-    show();
-  };
-}

@@ -1,6 +1,6 @@
 // A Hugging Face model's preprocessor_config.json, as the parts that the form has a control for.
 import { type Preset, preprocess, presetFromConfig } from 'tensorlane';
-import { reasonOf } from '../ui/checks.js';
+import { reasonOf } from '../ui/dom.js';
 
 export type Normalisation = Pick<Preset, 'scale' | 'mean' | 'std'>;
 export type Sizing = Omit<Preset, keyof Normalisation | 'filter' | 'channels'>;

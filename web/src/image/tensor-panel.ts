@@ -1,7 +1,7 @@
 import { preprocess, resize, scope, type Tensor, TensorError } from 'tensorlane';
 import { timePerCall } from '../timing.js';
-import { checked, reasonOf } from '../ui/checks.js';
-import { byId, element, facts } from '../ui/dom.js';
+import { checked } from '../ui/checks.js';
+import { byId, element, facts, reasonOf } from '../ui/dom.js';
 import { formatBytes, formatList, formatTime } from '../ui/format.js';
 import { type Colour, heatMap, histogram, paletteOf, type Range, rangeOf } from '../ui/plots.js';
 import type { Options } from './options.js';

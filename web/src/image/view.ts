@@ -1,9 +1,10 @@
 import sampleUrl from '../../../js/examples/sample.png';
-import { checked, markStale } from '../ui/checks.js';
-import { byId, latestOnly, reporting, type View } from '../ui/dom.js';
+import { checked } from '../ui/checks.js';
+import { codePanel } from '../ui/code.js';
+import { byId, latestOnly, markStale, reporting, type View } from '../ui/dom.js';
 import { onEdit, onFile } from '../ui/forms.js';
 import { cameraFrames } from './camera.js';
-import { startCode } from './code.js';
+import { codeFor } from './code.js';
 import { type Config, isConfig, openConfig } from './config.js';
 import { startReader } from './ocr.js';
 import { applyConfig, fillOptions, readOptions, showSize, withBackground } from './options.js';
@@ -35,7 +36,7 @@ export function startImage(): View {
   const form = byId('image-options', HTMLFormElement);
   const cameraButton = byId('camera');
   const sourceError = byId('source-error');
-  const showCode = startCode();
+  const showCode = codePanel(byId('image-code'));
   const reader = startReader();
   const [nextPicture, nextFilm, nextConfig] = [latestOnly(), latestOnly(), latestOnly()];
   fillOptions(form);
@@ -49,7 +50,7 @@ export function startImage(): View {
     if (!picture) return;
     showPicture(picture);
     const all = withBackground(options, backgroundOf(picture));
-    showCode(all, picture.fileName);
+    showCode(codeFor(all, picture.fileName));
     showSize(form, showTensor(picture.pixels, all, isFilming ? 0 : STILL_TIMING_MS));
   }
 
@@ -131,7 +132,7 @@ export function startImage(): View {
       await reader.read(opaquePixels(picture));
     });
   });
-  Object.assign(byId('sample-link'), { href: sampleUrl, download: SAMPLE_NAME });
+  byId('image-code').append(Object.assign(byId('sample-link'), { href: sampleUrl, download: SAMPLE_NAME }));
   void reporting(sourceError, loadSample);
 
   return { open, leave: () => void setFilming(false) };

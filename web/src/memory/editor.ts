@@ -1,7 +1,7 @@
 // The field that writes to one slot of the storage.
 import { byId } from '../ui/dom.js';
-import { formatNumber } from '../ui/format.js';
-import { shortest, type SmallTensor } from './scene.js';
+import { formatElement, formatNumber } from '../ui/format.js';
+import type { SmallTensor } from './scene.js';
 
 export interface Editor {
   show: (base: SmallTensor, slot: number) => void;
@@ -30,9 +30,10 @@ export function startEditor(onWrite: () => void): Editor {
 
   function showStored(): void {
     const stored = target.base.rawData[target.slot];
-    input.value = Number.isFinite(stored) ? shortest(stored) : '';
+    const text = formatElement(stored, target.base.dtype);
+    input.value = Number.isFinite(stored) ? text : '';
     // A number field cannot hold an infinity.
-    input.placeholder = shortest(stored);
+    input.placeholder = text;
   }
 
   input.addEventListener('input', () => {

@@ -1,7 +1,7 @@
 // A small tensor and a view of it, as the form describes them.
 import { arange, type IndexSpec, scope, type Tensor, zeros } from 'tensorlane';
-import { reasonOf } from '../ui/checks.js';
-import { formatList } from '../ui/format.js';
+import { reasonOf } from '../ui/dom.js';
+import { formatElement, formatList } from '../ui/format.js';
 import { valueOf } from '../ui/forms.js';
 import { parseSlice } from './slice.js';
 
@@ -74,7 +74,7 @@ export function codeFor({ layout, slicing: { axes, specs }, base }: Scene): stri
   const indices = specs.map((spec) => (typeof spec === 'string' ? `'${spec}'` : JSON.stringify(spec)));
   const unedited = scope(() => counting(layout).rawData.slice());
   const writes = Array.from(base.rawData).flatMap((value, slot) =>
-    Object.is(value, unedited[slot]) ? [] : [`t.rawData[${slot}] = ${shortest(value)};`],
+    Object.is(value, unedited[slot]) ? [] : [`t.rawData[${slot}] = ${formatElement(value, dtype)};`],
   );
   return [
     "import { arange, zeros } from 'tensorlane';",
@@ -85,15 +85,6 @@ export function codeFor({ layout, slicing: { axes, specs }, base }: Scene): stri
     `const view = t${transposing}.index(${indices.join(', ')});`,
     ...writes,
   ].join('\n');
-}
-
-/** The fewest digits that give the same float32: 0.1, where a JavaScript number shows 0.10000000149011612. */
-export function shortest(value: number): string {
-  if (Object.is(value, -0)) return '-0';
-  if (Number.isSafeInteger(value)) return String(value);
-  let digits = 1;
-  while (digits < 9 && Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
-  return String(Number(value.toPrecision(digits)));
 }
 
 /** Every index of a shape, in row-major order. */

@@ -1,6 +1,6 @@
-import { checked, markStale } from '../ui/checks.js';
+import { checked } from '../ui/checks.js';
 import { codePanel } from '../ui/code.js';
-import { byId, type View } from '../ui/dom.js';
+import { byId, markStale, type View } from '../ui/dom.js';
 import { formatList } from '../ui/format.js';
 import { onEdit } from '../ui/forms.js';
 import { drawCells, neighbour } from './cells.js';

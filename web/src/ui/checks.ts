@@ -13,11 +13,3 @@ export function checked<T>(alert: HTMLElement, read: () => T): T | undefined {
     return undefined;
   }
 }
-
-/** Dims the panels that do not show what the form says. */
-export function markStale(panels: Element[], isStale: boolean): void {
-  for (const panel of panels) panel.toggleAttribute('data-stale', isStale);
-}
-
-/** The library's reason for a refusal, without the name of a function that the visitor never called. */
-export const reasonOf = (error: unknown) => messageOf(error).replace(/^\w+: /, '');
