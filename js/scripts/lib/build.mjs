@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { generateTables } from '../generate-tables.mjs';
 import { writeBundles, writeDeclarations } from './bundle.mjs';
 import { buildTargets, wasmTree } from './cmake.mjs';
+import { encodeModules } from './inline-wasm.mjs';
 import { withLock } from './lock.mjs';
 import { inRoot } from './paths.mjs';
 import { progress } from './process.mjs';
@@ -27,6 +28,7 @@ async function generateCore(development) {
     mkdirSync(generated, { recursive: true });
     copyFileSync(loader, join(generated, 'core.mjs'));
     await splitWasm(tree, linked, generated, development);
+    encodeModules(generated);
     await generateTables();
   });
 }

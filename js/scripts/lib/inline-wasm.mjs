@@ -1,38 +1,120 @@
 // Inlines a wasm module as printable text, which js/src/runtime/binary.ts reads back.
 //
-// Base64 spreads each byte over two characters in three different ways, which hides repeats from a server's
-// compression and costs a third more. Inflating in JavaScript would double the time to start. So each byte gets a
-// code of its own: one character for the commonest, and two for the rest. The parts use the core's code, which saves
-// a table for each, and lets compression find what they have in common.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+// A server's compression is what makes the text small, since inflating in JavaScript would double the time to start.
+// So the text is laid out for gzip to find repeats. Code repeats its operations far more often than their operands,
+// and so each kind of operand goes into a stream of its own. The first stream has a *form* for each instruction: the
+// bytes of the operation, and how many more to take from which stream. Forms and bytes are written by their rank, in
+// one character for the commonest and two for the rest. (Base64 would spread a byte over two characters in three
+// different ways.) All modules share the ranks, which saves a table for each.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { instructionsIn } from './wasm-code.mjs';
 
 const CORE = 'core.wasm';
 const FIRST_CHARACTER = '#'.charCodeAt(0);
 const RADIX = '~'.charCodeAt(0) - FIRST_CHARACTER + 1;
-const SHORT_CODES = RADIX - 2;
 
-/** @param {number} rank */
-function codeOf(rank) {
-  const beyond = rank - SHORT_CODES;
-  const digits = beyond < 0 ? [rank] : [SHORT_CODES + Math.floor(beyond / RADIX), beyond % RADIX];
-  return String.fromCharCode(...digits.map((digit) => FIRST_CHARACTER + digit));
-}
+const STREAMS = ['local', 'number', 'long number', 'offset', 'callee', 'label', 'vector', 'other'];
 
-/** @param {Uint8Array} binary */
-function rankBytes(binary) {
-  const counts = new Uint32Array(256);
-  for (const byte of binary) counts[byte]++;
-  return [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+/** Bytes that are no instruction go in runs of these lengths. */
+const RUNS = [255, 32, 8, 7, 6, 5, 4, 3, 2, 1];
+
+/** A form that all modules together use less often costs more than it saves. */
+const LEAST_USES = 8;
+
+/**
+ * @param {Buffer} binary
+ * @param {(form: string) => boolean} isKept
+ */
+function takeApart(binary, isKept) {
+  /** @type {string[]} */
+  const forms = [];
+  const streams = STREAMS.map(() => /** @type {number[]} */ ([]));
+  let at = 0;
+  /** @type {(form: string, stream: number, middle: number, end: number) => void} */
+  function add(form, stream, middle, end) {
+    forms.push(form);
+    for (at = middle; at < end; at++) streams[stream].push(binary[at]);
+  }
+  /** @param {number} end */
+  function addOthers(end) {
+    const stream = STREAMS.indexOf('other');
+    for (const run of RUNS) while (end - at >= run) add([stream, run].join(), stream, at, at + run);
+  }
+  for (const { start, middle, end, kind = 'local' } of instructionsIn(binary)) {
+    const stream = STREAMS.indexOf(kind === 'number' && end - middle > 2 ? 'long number' : kind);
+    const form = [stream, end - middle, ...binary.subarray(start, middle)].join();
+    if (!isKept(form)) continue;
+    addOthers(start);
+    add(form, stream, middle, end);
+  }
+  addOthers(binary.length);
+  return { forms, streams };
 }
 
 /**
- * @param {Uint8Array} binary
- * @param {number[]} bytesByRank
+ * @template T
+ * @param {T[]} symbols
  */
-function encode(binary, bytesByRank) {
-  const codes = Array.from({ length: 256 }, (_, byte) => codeOf(bytesByRank.indexOf(byte)));
-  return { byteLength: binary.length, text: Array.from(binary, (byte) => codes[byte]).join('') };
+function countsOf(symbols) {
+  /** @type {Map<T, number>} */
+  const counts = new Map();
+  for (const symbol of symbols) counts.set(symbol, (counts.get(symbol) ?? 0) + 1);
+  return counts;
+}
+
+/**
+ * A code for these symbols, with as many of one character as leave room for the rest.
+ * @template T
+ * @param {T[]} symbols
+ */
+function codeFor(symbols) {
+  const byRank = [...countsOf(symbols)].sort(([, a], [, b]) => b - a).map(([symbol]) => symbol);
+  const shortCodes = RADIX - Math.max(0, Math.ceil((byRank.length - RADIX) / (RADIX - 1)));
+  const codes = new Map(
+    byRank.map((symbol, rank) => {
+      const beyond = rank - shortCodes;
+      const digits = beyond < 0 ? [rank] : [shortCodes + Math.floor(beyond / RADIX), beyond % RADIX];
+      return [symbol, String.fromCharCode(...digits.map((digit) => FIRST_CHARACTER + digit))];
+    }),
+  );
+  return {
+    byRank,
+    shortCodes,
+    write: (/** @type {T[]} */ some) => some.map((one) => codes.get(one)).join(''),
+  };
+}
+
+/**
+ * Writes the text of each module in a folder beside it.
+ * @param {string} folder
+ */
+export function encodeModules(folder) {
+  const names = readdirSync(folder).filter((name) => name.endsWith('.wasm'));
+  const binaries = names.map((name) => readFileSync(join(folder, name)));
+  const uses = countsOf(binaries.flatMap((binary) => takeApart(binary, () => true).forms));
+  const modules = binaries.map((binary) => takeApart(binary, (form) => (uses.get(form) ?? 0) >= LEAST_USES));
+  const forms = codeFor(modules.flatMap((module) => module.forms));
+  const bytes = codeFor(modules.flatMap(({ streams }) => streams.flat()));
+  const code = {
+    firstCharacter: FIRST_CHARACTER,
+    radix: RADIX,
+    shortForms: forms.shortCodes,
+    shortBytes: bytes.shortCodes,
+    forms: forms.byRank.map((form) => form.split(',').map(Number)),
+    bytes: bytes.byRank,
+  };
+  for (const [k, name] of names.entries()) {
+    const texts = [forms.write(modules[k].forms), ...modules[k].streams.map(bytes.write)];
+    const starts = STREAMS.map((_, stream) => texts.slice(0, stream + 1).join('').length);
+    const inlined = {
+      ...(name === CORE && { code }),
+      byteLength: binaries[k].length,
+      starts,
+      text: texts.join(''),
+    };
+    writeFileSync(join(folder, `${name}.json`), JSON.stringify(inlined));
+  }
 }
 
 /**
@@ -46,17 +128,14 @@ export const inlineWasm = (folder) => ({
   setup(bundler) {
     bundler.onResolve({ filter: /\.wasm\.cjs$/ }, () => ({ external: true }));
     bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => {
-      const isCore = basename(path) === CORE;
-      const bytesByRank = rankBytes(readFileSync(join(dirname(path), CORE)));
-      const { byteLength, text } = encode(readFileSync(path), bytesByRank);
-      const code = { firstCharacter: FIRST_CHARACTER, radix: RADIX, shortCodes: SHORT_CODES, bytesByRank };
-      if (!folder || isCore)
-        return { contents: JSON.stringify({ ...(isCore && { code }), byteLength, text }), loader: 'json' };
+      const contents = readFileSync(`${path}.json`, 'utf8');
+      if (!folder || basename(path) === CORE) return { contents, loader: 'json' };
+      /** @type {{ byteLength: number, starts: number[], text: string }} */
+      const { byteLength, starts, text } = JSON.parse(contents);
       const file = `${basename(path)}.cjs`;
       writeFileSync(join(folder, file), `module.exports = ${JSON.stringify(text)};\n`);
-      return {
-        contents: `export default { byteLength: ${byteLength}, get text() { return require('./${file}'); } };`,
-      };
+      const layout = `byteLength: ${byteLength}, starts: [${starts.join(', ')}]`;
+      return { contents: `export default { ${layout}, get text() { return require('./${file}'); } };` };
     });
   },
 });

@@ -1,5 +1,6 @@
 // gzip finds a repeat only within 32 kB, and codes a near one in fewer bits. So the build puts each function of a
 // module after those that it resembles most. Binaryen can sort functions by name, so this names each by its place.
+import { bodiesIn } from './wasm-code.mjs';
 
 /** Functions resemble each other by the runs of so many bytes that both have. */
 const RUN = 6;
@@ -10,28 +11,11 @@ const FADING = 1 - 1 / 24_000;
 /** How strongly a run counts less for being common, and a function for being long. Found by trial. */
 const DAMPING = 0.85;
 
-const CODE_SECTION = 10;
-
 /** @type {(value: number) => number[]} */
 const varint = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...varint(value >>> 7)]);
 
 /** @param {ArrayLike<number>} bytes */
 const sized = (bytes) => [...varint(bytes.length), ...Array.from(bytes)];
-
-/** @param {Buffer} binary */
-function bodiesIn(binary) {
-  let at = 8;
-  function readVarint() {
-    for (let value = 0, shift = 0; ; shift += 7) {
-      value |= (binary[at] & 127) << shift;
-      if (binary[at++] < 128) return value;
-    }
-  }
-  const readSized = (size = readVarint()) => binary.subarray(at, (at += size));
-  while (binary[at++] !== CODE_SECTION) readSized();
-  readVarint();
-  return Array.from({ length: readVarint() }, () => readSized());
-}
 
 /**
  * The positions of the bodies, each followed by the one that shares most with those just before.
@@ -78,7 +62,7 @@ function chain(bodies) {
 export function withOrderingNames(binary) {
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(new Uint8Array(binary)));
   const imported = imports.filter(({ kind }) => kind === 'function').length;
-  const order = chain(bodiesIn(binary));
+  const order = chain(bodiesIn(binary).map(({ start, end }) => binary.subarray(start, end)));
   const names = order.flatMap((_, k) => [
     ...varint(imported + k),
     ...sized(Buffer.from(`f${String(order.indexOf(k)).padStart(6, '0')}`)),
