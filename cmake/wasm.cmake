@@ -27,12 +27,15 @@ add_library(bindings OBJECT ${binding_sources})
 target_link_libraries(bindings PUBLIC tensorlane_headers)
 target_compile_options(bindings PRIVATE -Oz -flto -DNDEBUG)
 
+# It must follow embind on the command line.
+set(embind_library ${PROJECT_SOURCE_DIR}/cmake/embind-library.js)
+
 # Links <flavour>/core.mjs and <flavour>/core.wasm, with the options that follow the flavour.
 function(add_core flavour)
   add_executable(core_${flavour})
-  target_link_libraries(core_${flavour} PRIVATE bindings tensorlane embind)
+  target_link_libraries(core_${flavour} PRIVATE bindings tensorlane embind --js-library=${embind_library})
   set_target_properties(core_${flavour} PROPERTIES
-    OUTPUT_NAME core SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${flavour})
+    OUTPUT_NAME core SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${flavour} LINK_DEPENDS ${embind_library})
   target_link_options(core_${flavour} PRIVATE
     ${ARGN}
     --no-entry

@@ -9,6 +9,13 @@ import { CommandError, run } from './process.mjs';
 import { sealLibraries } from './seal-libraries.mjs';
 
 /**
+ * esbuild escapes all but comments. With one wide character, an engine holds and scans the whole file at two bytes each.
+ * @param {string} source
+ */
+const inAscii = (source) =>
+  source.replace(/[^\0-\x7f]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/**
  * The output is not minified: Node prints the whole source line of an uncaught error, and applications
  * minify for themselves.
  * @param {'esm' | 'cjs'} format
@@ -16,7 +23,7 @@ import { sealLibraries } from './seal-libraries.mjs';
  * @param {string[]} [exports] without them it writes nothing, and only finds them
  */
 async function bundleAs(format, outfile, exports) {
-  const { metafile, warnings } = await esbuild.build({
+  const { metafile, outputFiles, warnings } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: ['js/src/index.ts'],
     outfile,
@@ -24,7 +31,7 @@ async function bundleAs(format, outfile, exports) {
     bundle: true,
     platform: 'browser',
     target: 'es2022',
-    write: exports !== undefined,
+    write: false,
     plugins: [
       inlineWasm(format === 'cjs' ? inRoot('dist') : undefined),
       sealLibraries,
@@ -39,6 +46,7 @@ async function bundleAs(format, outfile, exports) {
   if (warnings.length > 0) {
     throw new CommandError((await esbuild.formatMessages(warnings, { kind: 'warning' })).join(''));
   }
+  if (exports) writeFileSync(inRoot(outfile), inAscii(outputFiles[0].text));
   return metafile.outputs[outfile];
 }
 
