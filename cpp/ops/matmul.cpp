@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "kernels/matmul/product.h"
 #include "kernels/matmul/staging.h"
+#include "kernels/matmul/tiles.h"
 #include "kernels/threads/parallel.h"
 #include "ops/copy.h"
 #include "ops/map.h"
@@ -83,6 +84,7 @@ DType factor_dtype(DType a, DType b) {
 }
 
 kernels::MatrixFormat operand_format(DType own, DType result, DType factor) {
+  if (factor == DType::Int8) return {own, Converter(own, own)};
   // As in every op, an integer that meets a 16-bit float is rounded to it. Bytes need no rounding.
   const bool rounds = is_float(result) && is_integer(own) && bits_of(own) > 8;
   return {own, Converter(own, rounds ? result : own).then(factor)};
@@ -105,25 +107,67 @@ class Multiplication {
     if (uses_gemv_ && columns_ > rows_) transpose();
   }
 
-  void run() const {
+  void run() {
+    if (is_batch_of_tiny()) return run_tiny();
     const kernels::Product product = plan();
     const size_t scratch_bytes =
         (uses_gemv_ ? kernels::gemv_scratch_bytes : kernels::gemm_scratch_bytes)(product);
-    const int64_t blocks = count_blocks(product.block_rows, product.block_columns);
-    const int64_t grain =
-        kernels::grain_for(int64_t{1} * product.block_rows * product.block_columns * depth_ / 2 + 500);
-    const int64_t owners = std::min<int64_t>(blocks, kernels::thread_count());
-    const Storage scratch = Storage::allocate(owners * static_cast<int64_t>(scratch_bytes));
-    kernels::parallel_for(blocks, grain, [&](int64_t begin, int64_t end, int thread) {
-      std::byte* own = scratch.data() + (owners == blocks ? begin : thread) * scratch_bytes;
-      for (int64_t index = begin; index < end; ++index) {
-        (uses_gemv_ ? kernels::gemv : kernels::gemm)(product, block_at(product, index), own);
-      }
-    });
+    share(count_blocks(product.block_rows, product.block_columns),
+          int64_t{1} * product.block_rows * product.block_columns * depth_ / 2, scratch_bytes,
+          [&](int64_t index, std::byte* scratch) {
+            (uses_gemv_ ? kernels::gemv : kernels::gemm)(product, block_at(product, index), scratch);
+          });
   }
 
  private:
   enum Operand : uint8_t { kResult, kA, kB };
+
+  // Each run takes the longest axis of the batch along the lanes.
+  void run_tiny() {
+    kernels::LoopAxis& lanes = batches_.axes[0];
+    std::swap(lanes, batches_.axes[longest_batch_axis()]);
+    const DType factor = kernels::sum_dtype(factor_dtype(a_.dtype, b_.dtype));
+    const kernels::Product product = product_of(factor, rows_, columns_);
+    const kernels::TileSize size{1, static_cast<int64_t>(kernels::tiny_run_length(product))};
+    const int64_t work = std::min(size.columns, lanes.extent) * (rows_ + 1) * (columns_ + 1) * depth_;
+    share(kernels::count_tiles(batches_, size), work, kernels::tiny_scratch_bytes(product),
+          [&](int64_t index, std::byte* scratch) {
+            const kernels::TileWalker tile(batches_, size, index);
+            const auto distance = [&](Operand k) { return static_cast<ptrdiff_t>(lanes.strides[k]); };
+            const kernels::ProductRun run{matrices_at(tile.pointers()), tile.columns(), distance(kA),
+                                          distance(kB), distance(kResult)};
+            kernels::tiny_products(product, uses_gemv_, run, scratch);
+          });
+  }
+
+  // Runs `count` tasks of about so many operations on all threads, each of which has its own scratch.
+  template <class Task>
+  static void share(int64_t count, int64_t operations, size_t scratch_bytes, const Task& task) {
+    const int64_t owners = std::min<int64_t>(count, kernels::thread_count());
+    const Storage scratch = Storage::allocate(owners * static_cast<int64_t>(scratch_bytes));
+    kernels::parallel_for(
+        count, kernels::grain_for(operations + 500), [&](int64_t begin, int64_t end, int thread) {
+          std::byte* own = scratch.data() + (owners == count ? begin : thread) * scratch_bytes;
+          for (int64_t index = begin; index < end; ++index) task(index, own);
+        });
+  }
+
+  int longest_batch_axis() const {
+    int longest = 0;
+    for (int i = 1; i < batches_.rank; ++i) {
+      if (batches_.axes[i].extent > batches_.axes[longest].extent) longest = i;
+    }
+    return longest;
+  }
+
+  // The other kernels take as long to start on a matrix as this one takes for a few hundred elements.
+  bool is_batch_of_tiny() const {
+    const int64_t count = batches_.axes[longest_batch_axis()].extent;
+    if (count < 4) return false;
+    const int64_t elements = (int64_t{1} * rows_ + columns_) * depth_ + int64_t{1} * rows_ * columns_;
+    const int width = width_of(kernels::sum_dtype(factor_dtype(a_.dtype, b_.dtype)));
+    return elements <= (uses_gemv_ ? 2048 : 1280) / width && count >= 4 + elements / 24;
+  }
 
   // Matrices of `a` that follow each other and meet the same `b` are one tall matrix, which packs `b` once.
   void merge_batch_into_rows() {
@@ -155,6 +199,9 @@ class Multiplication {
     const bool by_columns = kernels::gemv_reads_by_columns(a_.plane, rows_);
     if (uses_gemv_ && factor == DType::Int16 && (by_columns || !is_byte_integer(a_.dtype)))
       factor = DType::Int32;
+    if (!uses_gemv_ && kernels::optional_tiles.bytes != nullptr && is_byte_integer(a_.dtype) &&
+        is_byte_integer(b_.dtype) && depth_ >= 32)
+      factor = DType::Int8;
 
     // With several columns, gemv passes over its block again, which should still be in the cache.
     const size_t gemv_rows = columns_ == 1 || by_columns ? kernels::kGemvBlockRows : 64;
@@ -168,6 +215,10 @@ class Multiplication {
       size_t& larger = rows >= columns ? rows : columns;
       larger = aligned(larger / 2);
     }
+    return product_of(factor, rows, columns);
+  }
+
+  kernels::Product product_of(DType factor, size_t rows, size_t columns) const {
     const DType result = result_.dtype;
     return {factor,
             operand_format(a_.dtype, result, factor),
@@ -201,12 +252,17 @@ class Multiplication {
       const auto position = static_cast<int64_t>(next_digit(batches_.axes[i].extent));
       for (const Operand k : {kResult, kA, kB}) at[k] += position * batches_.axes[i].strides[k];
     }
+    const kernels::ProductBlock whole = matrices_at(at);
+    return {whole.a.from(row, 0), whole.b.from(column, 0), whole.result.from(row, column),
+            std::min(product.block_rows, rows_ - row), std::min(product.block_columns, columns_ - column)};
+  }
+
+  kernels::ProductBlock matrices_at(const kernels::Pointers& at) const {
     const auto placed = [](std::byte* data, const Plane& plane) {
       return Plane{data, plane.row_stride, plane.column_stride};
     };
-    return {placed(at[kA], a_.plane).from(row, 0), placed(at[kB], b_.plane).from(column, 0),
-            placed(at[kResult], result_.plane).from(row, column), std::min(product.block_rows, rows_ - row),
-            std::min(product.block_columns, columns_ - column)};
+    return {placed(at[kA], a_.plane), placed(at[kB], b_.plane), placed(at[kResult], result_.plane), rows_,
+            columns_};
   }
 
   Matrices a_;

@@ -96,6 +96,32 @@ TEST(Matmul, MatchesNestedLoopsOnAnyLayout) {
   }
 }
 
+// A matrix alone goes to the kernels above, and a batch of them to that for tiny products.
+TEST(Matmul, ABatchOfTinyProductsEqualsEachAlone) {
+  using enum DType;
+  constexpr DType kDTypes[] = {Float32, Float64, Float16, UInt8, Int32, Int64};
+  Engine engine(2);
+  const auto extent = [&](size_t most) { return static_cast<int64_t>(1 + pick(engine, most)); };
+  const auto batch = [&](DType dtype, int64_t count, int64_t rows, int64_t columns) {
+    const Tensor t = Tensor::empty(Float32, {count, rows, columns});
+    std::uniform_real_distribution<float> values(0, 9);
+    for (int64_t i = 0; i < t.size(); ++i) t.data<float>()[i] = values(engine);
+    const Tensor stored = astype(t, dtype);
+    return pick(engine, 4) == 0 ? stored.view(views::flip(stored.info())) : stored;
+  };
+  const auto one = [](const Tensor& t, int64_t k) { return t.view(views::select(t.info(), 0, k)); };
+  for (int done = 0; done < 300 && !HasFailure(); ++done) {
+    const DType dtype = kDTypes[pick(engine, std::size(kDTypes))];
+    const int64_t count = 20 + extent(150);
+    const int64_t depth = extent(pick(engine, 2) == 0 ? 5 : 40);
+    const Tensor a = batch(dtype, count, extent(4), depth);
+    const Tensor b = batch(dtype, count, depth, extent(4));
+    const Tensor products = matmul(a, b);
+    for (const int64_t k : {int64_t{0}, count / 2, count - 1})
+      EXPECT_EQ(to_vector(one(products, k)), to_vector(matmul(one(a, k), one(b, k)))) << done;
+  }
+}
+
 // Counts what is allocated during its life.
 class CountingAllocator final : public Allocator {
  public:

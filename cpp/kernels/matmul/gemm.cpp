@@ -8,132 +8,13 @@
 
 #include "kernels/matmul/product.h"
 #include "kernels/matmul/staging.h"
-#include "kernels/simd/opaque.h"
+#include "kernels/matmul/tiles.h"
 #include "kernels/simd/simd.h"
 
 namespace tensorlane::kernels {
 namespace {
 
 using namespace simd;
-
-// With its operands, a tile past three by three does not fit the 15 vector registers that V8 has on x86-64.
-constexpr size_t kPanelVectors = 3;
-constexpr size_t kStepBytes = 16 * kPanelVectors;
-
-// A step along the depth is one factor, or a pair of int16: as wide as a sum in either case.
-constexpr size_t kSlab = 256;
-
-// The short side of a piece that is converted at once: whole tiles, and whole cache lines of a transposed
-// float32 operand.
-constexpr size_t kPiece = 48;
-
-// Dense rows of `a` against consecutive panels.
-struct TileTask {
-  Plane a;
-  size_t rows;
-  Plane panels;  // A row of this plane is a panel.
-  size_t panel_count;
-  size_t steps;
-  Plane earlier;  // The sums of the slabs before, unless its data is null.
-  Plane sums;
-};
-
-template <class V>
-TL_INLINE V times(V a, V b) {
-  return a * b;
-}
-TL_INLINE U32 times_pairs(U32 a, U32 b) { return as<U32>(dot_pairs(as<I16>(a), as<I16>(b))); }
-
-// A tile has few rows, so a costs little to read in place. Rows past the last repeat it, and store the same
-// sums again.
-template <class V, size_t Rows, size_t Vectors, V (*Times)(V, V)>
-void multiply_tiles(const TileTask& task) {
-  using T = Lane<V>;
-  for (size_t panel = 0; panel < task.panel_count; ++panel) {
-    const std::byte* const begin = task.panels.at(panel, 0);
-    const std::byte* const end = begin + task.steps * kStepBytes;
-    for (size_t first = 0; first < task.rows; first += Rows) {
-      const auto row_of = [&](const Plane& plane, size_t row) {
-        return opaque(plane.at(std::min(first + row, task.rows - 1), 0));
-      };
-      const std::byte* a[Rows];
-      for (size_t row = 0; row < Rows; ++row) a[row] = row_of(task.a, row);
-      V tile[Rows][Vectors] = {};
-      const std::byte* b = begin;
-      const auto add_row = [&](size_t row, const V* step) {
-        const V factor = splat<V>(load<T>(a[row]));
-        for (size_t v = 0; v < Vectors; ++v) tile[row][v] += Times(factor, step[v]);
-        a[row] = opaque(a[row] + sizeof(T));  // Or else the pointers would be kept in a vector.
-      };
-#pragma GCC unroll 1
-      do {
-        V step[Vectors];
-        for (size_t v = 0; v < Vectors; ++v) step[v] = load<V>(b + 16 * v);
-        for (size_t row = 0; row < Rows - 1; ++row) add_row(row, step);
-        // A large tile leaves no register for the last row's load until the other rows are done.
-        if (Rows * Vectors > 8 && ends_basic_block(b)) break;
-        add_row(Rows - 1, step);
-        b += kStepBytes;
-      } while (b != end);
-
-      if (task.earlier.data != nullptr) {
-        for (size_t row = 0; row < Rows; ++row) {
-          const std::byte* earlier = row_of(task.earlier, row) + panel * kStepBytes;
-          for (size_t v = 0; v < Vectors; ++v) tile[row][v] += load<V>(earlier + 16 * v);
-        }
-      }
-      for (size_t row = 0; row < Rows; ++row) {
-        std::byte* sums = row_of(task.sums, row) + panel * kStepBytes;
-        for (size_t v = 0; v < Vectors; ++v) store(sums + 16 * v, tile[row][v]);
-      }
-    }
-  }
-}
-
-using TileKernel = void (*)(const TileTask&);
-
-// The full tile, and those for the edges.
-struct Tiles {
-  TileKernel three_rows;
-  TileKernel two_rows;
-  TileKernel two_vectors;
-  TileKernel one_vector;
-
-  // Of each panel, only the first `vectors` are used.
-  void multiply(TileTask task, size_t vectors) const {
-    if (vectors < kPanelVectors) return (vectors == 1 ? one_vector : two_vectors)(task);
-    // A single leftover row takes three more, to make two pairs.
-    const size_t in_twos = std::min(task.rows, task.rows % 3 == 1 ? 4 : task.rows % 3);
-    task.rows -= in_twos;
-    three_rows(task);
-    if (in_twos == 0) return;
-    for (Plane* plane : {&task.a, &task.earlier, &task.sums}) *plane = plane->from(task.rows, 0);
-    task.rows = in_twos;
-    two_rows(task);
-  }
-};
-
-template <class V, V (*Times)(V, V) = times>
-constexpr Tiles kTiles = {multiply_tiles<V, 3, 3, Times>, multiply_tiles<V, 2, 3, Times>,
-                          multiply_tiles<V, 4, 2, Times>, multiply_tiles<V, 6, 1, Times>};
-
-const Tiles& tiles_for(DType factor) {
-  switch (factor) {
-    case DType::Float32:
-      return kTiles<F32>;
-    case DType::Int16:
-      return kTiles<U32, times_pairs>;
-    case DType::Float64:
-      return kTiles<F64>;
-    case DType::Int32:
-      return kTiles<U32>;
-    case DType::Int64:
-    case DType::UInt64:
-      return kTiles<U64>;
-    default:
-      __builtin_trap();
-  }
-}
 
 // Deals each dense row of `steps` out to the panels, reading memory in order.
 [[gnu::noinline]] void deal_steps(Plane panels, size_t panel_count, Plane steps, size_t step_count) {
@@ -153,20 +34,20 @@ class Gemm {
   Gemm(const Product& product, ScratchCutter& scratch)
       : product_(product),
         width_(width_of(sum_dtype(product.factor))),
-        factors_per_step_(product.factor == DType::Int16 ? 2 : 1),
+        factors_per_step_(width_ / width_of(product.factor)),
+        slab_(factors_per_step_ * (product.factor == DType::Int8 ? kByteSlab : kSlab)),
         panel_columns_(kStepBytes / width_),
         pitch_(round_up(product.block_columns, kGemmAlignment)),
-        most_steps_(std::min(divide_up(product.depth, factors_per_step_), kSlab)),
-        has_slabs_(product.depth > kSlab * factors_per_step_),
+        most_steps_(divide_up(std::min(product.depth, slab_), factors_per_step_)),
+        has_slabs_(product.depth > slab_),
         // A spare cache line keeps the panels from all starting in the same set of the cache.
         panels_(cut_plane(scratch, pitch_ / panel_columns_, most_steps_ * panel_columns_ + 64 / width_)),
         sums_(cut_plane(scratch, has_slabs_ ? product.block_rows : kPiece, pitch_)),
         stage_(scratch, kPiece * std::max(most_steps_ * factors_per_step_, pitch_)) {}
 
   void run(const ProductBlock& block) const {
-    const size_t slab = kSlab * factors_per_step_;
-    for (size_t start = 0; start < product_.depth; start += slab) {
-      const size_t depth = std::min(slab, product_.depth - start);
+    for (size_t start = 0; start < product_.depth; start += slab_) {
+      const size_t depth = std::min(slab_, product_.depth - start);
       pack(block.b.from(0, start), block.columns, depth);
       for (size_t row = 0; row < block.rows; row += kPiece) multiply(block, row, start, depth);
     }
@@ -186,8 +67,13 @@ class Gemm {
     const bool is_ready = format.converter.is_identity() && from.column_stride == width_of(format.dtype);
     Plane steps = is_ready && padded == depth ? from : stage_.read(format, from, rows, depth, padded);
     if (padded > depth) {
+      // Only steps of 32 bits have several factors.
+      const uint32_t kept = UINT32_MAX >> ((padded - depth) * 32 / factors_per_step_);
 #pragma GCC unroll 1
-      for (size_t row = 0; row < rows; ++row) store<int16_t>(steps.at(row, depth), 0);
+      for (size_t row = 0; row < rows; ++row) {
+        std::byte* last = steps.at(row, padded - factors_per_step_);
+        store(last, load<uint32_t>(last) & kept);
+      }
     }
     steps.column_stride = static_cast<ptrdiff_t>(width_);
     return steps;
@@ -245,6 +131,8 @@ class Gemm {
                           divide_up(depth, factors_per_step_),
                           start == 0 ? Plane{} : sums.from(0, column),
                           (column < direct ? result : sums).from(0, column)};
+      if (product_.factor == DType::Int8)
+        return optional_tiles.bytes(task, vectors, product_.a.dtype, product_.b.dtype);
       tiles_for(product_.factor).multiply(task, vectors);
     };
     run_panels(0, whole, kPanelVectors);
@@ -258,6 +146,7 @@ class Gemm {
   const Product& product_;
   size_t width_;
   size_t factors_per_step_;
+  size_t slab_;
   size_t panel_columns_;
   size_t pitch_;
   size_t most_steps_;

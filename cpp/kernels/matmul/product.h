@@ -21,6 +21,7 @@ struct MatrixFormat {
 // What all blocks of one product share.
 struct Product {
   // What is multiplied: float32, float64, int32, int64, or int16, which goes two at a time into int32 sums.
+  // Int8 stands for bytes of either sign, four at a time (tiles.h).
   DType factor;
   MatrixFormat a;
   MatrixFormat b;
@@ -30,7 +31,9 @@ struct Product {
   size_t block_columns;
 };
 
-constexpr DType sum_dtype(DType factor) { return factor == DType::Int16 ? DType::Int32 : factor; }
+constexpr DType sum_dtype(DType factor) {
+  return factor == DType::Int16 || factor == DType::Int8 ? DType::Int32 : factor;
+}
 
 // At most block_rows by block_columns. The result must not overlap the operands.
 struct ProductBlock {
@@ -55,5 +58,18 @@ inline constexpr size_t kGemvBlockRows = 4096;
 bool gemv_reads_by_columns(const Plane& a, size_t rows);
 size_t gemv_scratch_bytes(const Product& product);
 void gemv(const Product& product, const ProductBlock& block, std::byte* scratch);
+
+// The kernel for many tiny products, each of block_rows by block_columns. It sums in the order of
+// either kernel above, within one slab. The factor is 32 or 64 bits wide.
+struct ProductRun {
+  ProductBlock first;
+  size_t count;  // At most tiny_run_length().
+  ptrdiff_t a_distance;
+  ptrdiff_t b_distance;
+  ptrdiff_t result_distance;
+};
+size_t tiny_run_length(const Product& product);
+size_t tiny_scratch_bytes(const Product& product);
+void tiny_products(const Product& product, bool sums_as_gemv, const ProductRun& run, std::byte* scratch);
 
 }  // namespace tensorlane::kernels

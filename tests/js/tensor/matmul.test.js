@@ -1,4 +1,4 @@
-const { full, fromBytes, memory, scope, setThreads, tensor, zeros } = require('tensorlane');
+const { full, fromBytes, memory, scope, setThreads, stack, tensor, zeros } = require('tensorlane');
 const { NdArray, python } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
 const { inNewProcess } = require('../support/new-process.js');
@@ -176,6 +176,40 @@ test.each([
   }
 });
 
+describe('batches of tiny products', () => {
+  const batches = (left, right, ...extents) =>
+    matrices(...extents).map((shape, i) => [...[left, right][i], ...shape]);
+  const shapes = [
+    ...[1, 2, 3, 4, 5, 9, 33].map((depth) => batches([21], [21], 1, depth, 1)),
+    batches([700], [700], 3, 3, 3),
+    batches([37], [37], 4, 4, 1),
+    batches([], [37], 2, 5, 6),
+    batches([30, 2], [30, 1], 2, 3, 2),
+    batches([5, 1], [19], 1, 7, 3),
+    [[6], [23, 6, 2]],
+  ];
+  test.each([
+    ...['float32', 'float64', 'bfloat16', 'bool', 'int16', 'uint32', 'int64'].map((d) => [d, d, d]),
+    ['int8', 'uint8', 'int32'],
+    ['int8', 'float32', 'float32'],
+  ])('%s times %s', (a, b, dtype) => expectExact(a, b, dtype, shapes));
+
+  test.each(['float32', 'float64'])('in %s, each has the bits that it has alone', async (dtype) => {
+    const depths = [3, 4, 5, 8, 9, 21, 40];
+    const real = depths.flatMap((depth) => [1, 2].map((rows) => batches([24], [24], rows, depth, 2)));
+    for (const operands of await products.real_cases(dtype, dtype, real)) {
+      const [a, b] = operands.map((operand) => operand.toTensor());
+      const alone = stack(a.unstack().map((matrix, k) => matrix.matmul(b.index(k))));
+      expectSameBits(a.matmul(b), NdArray.of(alone));
+    }
+  });
+
+  test('a sum of negative zeros is zero', () => {
+    const product = full([20, 1, 2], -1).matmul(zeros([20, 2, 1]));
+    expect([...product.toTypedArray()]).toEqual(new Array(20).fill(0));
+  });
+});
+
 test.each(['float16', 'bfloat16'])('every %s is read exactly', async (dtype) => {
   const bits = Uint16Array.from({ length: 2 ** 16 }, (_, i) => i);
   const values = fromBytes(bits, { dtype, shape: [2 ** 16] });
@@ -284,6 +318,10 @@ test('the bits are the same on 1, 2, 3 and 8 threads', async () => {
     [
       [64, 30, 40],
       [64, 40, 30],
+    ],
+    [
+      [30_000, 3, 3],
+      [30_000, 3, 3],
     ],
   ].map((shapes) => shapes.map((shape) => tensor(random.floats(shape.reduce((a, b) => a * b)), { shape })));
   const alone = pairs.map(([a, b]) => a.matmul(b));
