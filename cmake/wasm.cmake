@@ -16,6 +16,8 @@ foreach(library tensor ${families})
   target_compile_options(tensorlane_${library} PRIVATE -Oz -flto -DNDEBUG)
 endforeach()
 set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "-O3;-fno-lto")
+file(GLOB relaxed_sources CONFIGURE_DEPENDS cpp/relaxed/kernels/*.cpp)
+set_property(SOURCE ${relaxed_sources} APPEND PROPERTY COMPILE_OPTIONS -mrelaxed-simd)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
 
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -8,3 +8,4 @@ export * from './vision/index.js';
 export * from './audio/index.js';
 export * from './linalg/index.js';
 export * from './stats/index.js';
+export * from './relaxed/index.js';

@@ -31,7 +31,7 @@ export async function openChromium() {
       '/index.html': '<script type="module" src="/bench.mjs"></script>',
       '/bench.mjs': outputFiles[0].text,
     },
-    folders: { '/peers/': `${here}node_modules` },
+    folders: { '/peers/': `${here}node_modules`, '/dist/': `${here}../../dist` },
   };
   const browser = await chromium.launch({ executablePath: env.TENSORLANE_CHROMIUM });
 

@@ -2,7 +2,7 @@
 
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 
-export const ONNX_TYPES = { float32: 1, uint8: 2, int64: 7, float16: 10 };
+export const ONNX_TYPES = { float32: 1, uint8: 2, int32: 6, int64: 7, float16: 10 };
 
 /** Fields are [number, value]: an integer, a string, or an array of further fields. */
 function encode(fields) {

@@ -45,7 +45,7 @@ const PARTS = readdirSync(`${ROOT}/js/src/generated`)
 function contentsOf(file) {
   const text = readFileSync(project.path(file), 'utf8');
   const holds = (part) =>
-    new RegExp(`\\b${readFileSync(`${ROOT}/js/src/generated/${part}.wasm`).length}\\b`).test(text);
+    new RegExp(`byteLength\\W+${readFileSync(`${ROOT}/js/src/generated/${part}.wasm`).length}\\b`).test(text);
   return [...PARTS.filter(holds), ...(text.includes('invalid distance') ? ['inflate'] : [])];
 }
 

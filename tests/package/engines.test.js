@@ -69,6 +69,11 @@ test('it runs on the oldest engines, which have no relaxed SIMD', () => {
   expect(computeOn(engineWith(OLDEST_ENGINE))).toBe(EXPECTED_SUM);
 });
 
+test('useRelaxedSimd() is false on those, and matmul works as before', () => {
+  const program = '`${tl.useRelaxedSimd()} ${tl.ones([9, 40]).matmul(tl.ones([40, 9])).getFlat(0)}`';
+  expect(computeOn(engineWith(OLDEST_ENGINE), program)).toBe('false 40');
+});
+
 test.each([
   [{ simd: false }, /lacks WebAssembly SIMD\./],
   [{ exceptions: false }, /lacks WebAssembly exception handling\./],

@@ -12,6 +12,7 @@ const LIMITS = {
   '{ tensor, zeros, preprocess, nms }': 290,
   '{ tensor, zeros, solve, svd, einsum }': 245,
   '{ tensor, zeros, sampleLogits }': 245,
+  '{ tensor, zeros, useRelaxedSimd }': 215,
   '* as everything': 420,
 };
 

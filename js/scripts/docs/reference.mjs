@@ -16,7 +16,7 @@ const SECTIONS = Object.entries({
   'Math functions': /^tensor\/methods\/math$/,
   Reductions: /^tensor\/methods\/reduce$/,
   Sorting: /^tensor\/methods\/sort$/,
-  'Matrix products': /^tensor\/methods\/matmul$/,
+  'Matrix products': /^tensor\/methods\/matmul$|^relaxed\//,
   'Joining, gathering and padding': /^tensor\/methods\/rearrange$/,
   'Differences, rolls and triangles': /^tensor\/methods\/shifts$/,
   'Linear algebra and einsum': /^linalg\/|^tensor\/numbers$/,

@@ -1,6 +1,6 @@
 // gzip finds a repeat only within 32 kB, and codes a near one in fewer bits. So the build puts each function of a
 // module after those that it resembles most. Binaryen can sort functions by name, so this names each by its place.
-import { bodiesIn } from './wasm-code.mjs';
+import { bodiesIn, importedFunctions } from './wasm-code.mjs';
 
 /** Functions resemble each other by the runs of so many bytes that both have. */
 const RUN = 6;
@@ -60,8 +60,7 @@ function chain(bodies) {
  * @param {Buffer} binary
  */
 export function withOrderingNames(binary) {
-  const imports = WebAssembly.Module.imports(new WebAssembly.Module(new Uint8Array(binary)));
-  const imported = imports.filter(({ kind }) => kind === 'function').length;
+  const imported = importedFunctions(binary);
   const order = chain(bodiesIn(binary).map(({ start, end }) => binary.subarray(start, end)));
   const names = order.flatMap((_, k) => [
     ...varint(imported + k),

@@ -13,7 +13,7 @@ import { capture, CommandError } from './process.mjs';
 
 const CORE = 'core';
 const FEATURES =
-  'simd threads bulk-memory exception-handling mutable-globals sign-ext nontrapping-float-to-int multivalue reference-types'
+  'simd relaxed-simd threads bulk-memory exception-handling mutable-globals sign-ext nontrapping-float-to-int multivalue reference-types'
     .split(' ')
     .map((name) => `--enable-${name}`);
 

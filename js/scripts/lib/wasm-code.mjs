@@ -1,5 +1,6 @@
-// Reads the code section of a wasm module.
+// Reads a wasm module without the engine, which may lack an instruction that is in it.
 
+const IMPORT_SECTION = 2;
 const CODE_SECTION = 10;
 const SIMD = 0xfd;
 
@@ -30,14 +31,39 @@ class Reader {
   }
 }
 
+/** @type {(binary: Buffer, id: number) => Reader} */
+function sectionOf(binary, id) {
+  const reader = new Reader(binary, 8);
+  while (reader.byte() !== id) {
+    if (reader.sized().end >= binary.length) throw new Error(`The module has no section ${id}.`);
+  }
+  reader.varint();
+  return reader;
+}
+
+/** @param {Buffer} binary */
+export function importedFunctions(binary) {
+  const reader = sectionOf(binary, IMPORT_SECTION);
+  let functions = 0;
+  for (let left = reader.varint(); left > 0; left--) {
+    reader.sized();
+    reader.sized();
+    const kind = ['function', 'table', 'memory', 'global', 'tag'][reader.byte()];
+    if (kind === 'function') functions++;
+    else if (kind !== 'memory') reader.byte();
+    const hasLimits = kind === 'table' || kind === 'memory';
+    if (hasLimits && reader.byte() & 1) reader.varint();
+    reader.varint();
+  }
+  return functions;
+}
+
 /**
  * Where the body of each function is.
  * @param {Buffer} binary
  */
 export function bodiesIn(binary) {
-  const reader = new Reader(binary, 8);
-  while (reader.byte() !== CODE_SECTION) reader.sized();
-  reader.varint();
+  const reader = sectionOf(binary, CODE_SECTION);
   return Array.from({ length: reader.varint() }, () => reader.sized());
 }
 

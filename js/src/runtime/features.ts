@@ -18,6 +18,13 @@ const probes = {
   'shared memory': [5, 4, 1, 3, 0, 0],
 };
 
+/** Whether the engine knows these few instructions. */
+export function acceptsCode(code: number[]): boolean {
+  const body = [0, ...code, 11];
+  const binary = [...moduleHeader, ...oneFunction, 10, body.length + 2, 1, body.length, ...body];
+  return typeof WebAssembly !== 'undefined' && WebAssembly.validate(Uint8Array.from(binary));
+}
+
 function findObstacle(): string | undefined {
   if (typeof WebAssembly === 'undefined') return 'WebAssembly is missing or switched off in this engine.';
 

@@ -8,6 +8,7 @@ import { againstPillow, imageThreads, preprocessOdd, preprocessRound } from './i
 import { limits } from './limits.mjs';
 import { outputs } from './outputs.mjs';
 import { awkwardViews, tenTimes, threads } from './own.mjs';
+import { relaxedProducts, tinyProducts } from './products.mjs';
 import { rearrange } from './rearrange.mjs';
 import { math, reductions } from './reductions.mjs';
 import { search } from './search.mjs';
@@ -27,6 +28,8 @@ export const groups = {
   arrays,
   math,
   reductions,
+  'tiny products': tinyProducts,
+  'relaxed SIMD': relaxedProducts,
   views: awkwardViews,
   'ten times': tenTimes,
   Pillow: againstPillow,

@@ -8,7 +8,8 @@ const calls = publicCalls(tl, 5);
 test('the list has every function and method', () => {
   const asynchronous =
     'openNpy openNpz openSafetensors readPixels readTFRecords writeTFRecords streamNpy streamNpz streamSafetensors setThreads';
-  const withoutData = 'Tensor TensorError TensorInfo presets configure memory release scope constructor';
+  const withoutData =
+    'Tensor TensorError TensorInfo presets configure useRelaxedSimd memory release scope constructor';
   const ofTheHandle = 'dispose isDisposed keep dtype shape ndim size itemSize byteSize strides byteStrides';
   const ofSound = 'openWav streams';
   const others = [asynchronous, withoutData, ofTheHandle, ofSound, 'memoryFormat quantization']

@@ -14,6 +14,7 @@ const FILES = {
   'js/runtime/lifetime.test.js': 'Tensor allocate release wrap scope keep dispose isDisposed memory',
   'js/runtime/memory-pressure.test.js': 'configure',
   'js/runtime/threads.test.js': 'setThreads',
+  'js/relaxed/relaxed-simd.test.js': 'useRelaxedSimd',
   'js/vision/preprocess.test.js': 'preprocess presets fromPixels',
   'js/vision/preset-from-config.test.js': 'presetFromConfig',
   'js/vision/instance-masks.test.js': 'instanceMasks',

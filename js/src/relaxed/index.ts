@@ -1,0 +1,1 @@
+export { useRelaxedSimd } from './relaxed-simd.js';
