@@ -1,4 +1,5 @@
-// Products of bytes, on a model of each dot product that an engine may have: one processor shows only one.
+// Products of bytes, on a model of the relaxed dot product. An engine takes this path only on some
+// processors.
 
 #include <gtest/gtest.h>
 
@@ -12,34 +13,20 @@ namespace {
 
 using namespace simd;
 
-enum class Pair : uint8_t { Exact, Saturated, Wrapped };
+int calls = 0;
+uint8_t bits_of_a = 0;
 
-template <class A, Pair Rule>
 U32 model(U32 sum, U32 a, U32 b) {
-  for (int i = 0; i < 16; i += 2) {
-    int pair = as<Vec<A>>(a)[i] * as<I8>(b)[i] + as<Vec<A>>(a)[i + 1] * as<I8>(b)[i + 1];
-    if (Rule == Pair::Saturated) pair = std::clamp(pair, INT16_MIN, INT16_MAX);
-    if (Rule == Pair::Wrapped) pair = static_cast<int16_t>(pair);
-    sum[i / 4] += pair;
+  for (int i = 0; i < 16; ++i) {
+    bits_of_a |= as<U8>(a)[i];
+    sum[i / 4] += as<U8>(a)[i] * as<I8>(b)[i];
   }
   return sum;
 }
 
-TEST(RelaxedBytes, OnlyAnExactDotProductIsUsed) {
-  EXPECT_EQ((exact_dtype_of_a<model<int8_t, Pair::Exact>>()), DType::Int8);
-  EXPECT_EQ((exact_dtype_of_a<model<uint8_t, Pair::Exact>>()), DType::UInt8);
-  EXPECT_FALSE((exact_dtype_of_a<model<int8_t, Pair::Saturated>>()));
-  EXPECT_FALSE((exact_dtype_of_a<model<uint8_t, Pair::Saturated>>()));
-  EXPECT_FALSE((exact_dtype_of_a<model<int8_t, Pair::Wrapped>>()));
-  EXPECT_FALSE((exact_dtype_of_a<model<uint8_t, Pair::Wrapped>>()));
-}
-
-int calls = 0;
-
-template <class A, DType Wanted>
 void multiply_on_model(const TileTask& task, size_t vectors, DType a, DType b) {
   ++calls;
-  multiply_bytes<model<A, Pair::Exact>>(task, vectors, a, b, Wanted);
+  multiply_bytes<model>(task, vectors, a, b);
 }
 
 Tensor random_bytes(std::mt19937& engine, DType dtype, const Shape& shape) {
@@ -67,19 +54,17 @@ void expect_product(const Tensor& a, const Tensor& b) {
   }
 }
 
-TEST(RelaxedBytes, MatchNestedLoops) {
+TEST(RelaxedBytes, MatchNestedLoopsWithSevenBitsOnOneSide) {
   constexpr std::array<int64_t, 3> kExtents[] = {{50, 33, 29}, {7, 514, 4}, {13, 1027, 17}, {9, 64, 12}};
   std::mt19937 engine(1);
-  for (const auto multiply :
-       {multiply_on_model<int8_t, DType::Int8>, multiply_on_model<uint8_t, DType::UInt8>}) {
-    optional_tiles.bytes = multiply;
-    for (const auto [rows, depth, columns] : kExtents) {
-      for (const DType a : {DType::Int8, DType::UInt8}) {
-        for (const DType b : {DType::Int8, DType::UInt8})
-          expect_product(random_bytes(engine, a, {rows, depth}), random_bytes(engine, b, {depth, columns}));
-      }
+  optional_tiles.bytes = multiply_on_model;
+  for (const auto [rows, depth, columns] : kExtents) {
+    for (const DType a : {DType::Int8, DType::UInt8}) {
+      for (const DType b : {DType::Int8, DType::UInt8})
+        expect_product(random_bytes(engine, a, {rows, depth}), random_bytes(engine, b, {depth, columns}));
     }
   }
+  EXPECT_EQ(bits_of_a, 127);
   optional_tiles = {};
 }
 

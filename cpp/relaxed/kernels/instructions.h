@@ -22,8 +22,9 @@ TL_INLINE V multiply_add(V sum, V a, V b) {
 #endif
 }
 
-// Adds four products of bytes to each lane. Those of `b` are signed. Past 127, a byte of `a` is signed or
-// not, and two products may saturate or wrap at 16 bits: an engine makes one choice, and keeps to it.
+// Adds four products of bytes to each lane. Those of `b` are signed, and those of `a` must be below 128.
+// Trying larger ones proves nothing about later calls: on ARM, V8's two compilers give different sums for
+// them.
 TL_INLINE simd::U32 add_quads(simd::U32 sum, simd::U32 a, simd::U32 b) {
   using namespace simd;
 #ifdef __wasm_relaxed_simd__

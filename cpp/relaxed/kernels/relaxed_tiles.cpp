@@ -6,22 +6,21 @@
 namespace tensorlane::kernels::relaxed {
 namespace {
 
-constinit DType dtype_of_a = DType::Int8;
+using namespace simd;
 
-void multiply_relaxed_bytes(const TileTask& task, size_t vectors, DType a, DType b) {
-  multiply_bytes<add_quads>(task, vectors, a, b, dtype_of_a);
+// Bytes take two relaxed dot products where int16 takes two plain ones. That pays on ARM, where a plain one
+// and its addition are four instructions and a relaxed one is one. On most of x86 they are two and three. ARM
+// reads the eighth bit as a sign. No result depends on this guess.
+bool bytes_are_faster() {
+  return as<I32>(add_quads(U32{}, splat<U32>(opaque(UINT32_MAX)), splat<U32>(opaque(1U))))[0] < 0;
 }
 
 }  // namespace
 
 void use_relaxed_tiles() {
-  optional_tiles.float32 = &kTiles<simd::F32, multiply_add>;
-  optional_tiles.float64 = &kTiles<simd::F64, multiply_add>;
-  // A dot product that is exact on 7 bits only would be needed twice, and int16 is then faster.
-  if (const std::optional<DType> exact = exact_dtype_of_a<add_quads>()) {
-    dtype_of_a = *exact;
-    optional_tiles.bytes = multiply_relaxed_bytes;
-  }
+  optional_tiles.float32 = &kTiles<F32, multiply_add>;
+  optional_tiles.float64 = &kTiles<F64, multiply_add>;
+  if (bytes_are_faster()) optional_tiles.bytes = multiply_bytes<add_quads>;
 }
 
 }  // namespace tensorlane::kernels::relaxed

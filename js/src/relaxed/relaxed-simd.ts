@@ -9,8 +9,9 @@ const probe = [65, 0, 253, 15, 65, 0, 253, 15, 253, 128, 2, 26];
  * changes. It cannot be switched off, and a second call does no more.
  *
  * Float products then fuse each multiplication with its addition where the processor can, so **their last bits depend on
- * the processor**. Their error bounds stay. Products of two 8-bit integer tensors use the processor's dot product of
- * bytes, and stay exact. A matrix times a vector is not affected. `einsum` and `instanceMasks` multiply through `matmul`.
+ * the processor**. Their error bounds stay. On ARM, two 8-bit integer tensors use the processor's dot product of bytes.
+ * Integer results stay exact everywhere. A matrix times a vector is not affected. `einsum` and `instanceMasks` multiply
+ * through `matmul`.
  *
  * @example
  * useRelaxedSimd(); // once, at start-up
