@@ -12,7 +12,8 @@ using namespace simd;
 // and its addition are four instructions and a relaxed one is one. On most of x86 they are two and three. ARM
 // reads the eighth bit as a sign. No result depends on this guess.
 bool bytes_are_faster() {
-  return as<I32>(add_quads(U32{}, splat<U32>(opaque(UINT32_MAX)), splat<U32>(opaque(1U))))[0] < 0;
+  const volatile uint32_t all_bits = UINT32_MAX;  // Or else the build would try to work out the answer.
+  return as<I32>(add_quads(U32{}, splat<U32>(all_bits), splat<U32>(1)))[0] < 0;
 }
 
 }  // namespace
