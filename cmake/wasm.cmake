@@ -16,6 +16,8 @@ foreach(library tensor ${families})
   target_compile_options(tensorlane_${library} PRIVATE -Oz -flto -DNDEBUG)
 endforeach()
 set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "-O3;-fno-lto")
+file(GLOB relaxed_sources CONFIGURE_DEPENDS cpp/relaxed/kernels/*.cpp)
+set_property(SOURCE ${relaxed_sources} APPEND PROPERTY COMPILE_OPTIONS -mrelaxed-simd)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
 
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -27,12 +29,15 @@ add_library(bindings OBJECT ${binding_sources})
 target_link_libraries(bindings PUBLIC tensorlane_headers)
 target_compile_options(bindings PRIVATE -Oz -flto -DNDEBUG)
 
+# It must follow embind on the command line.
+set(embind_library ${PROJECT_SOURCE_DIR}/cmake/embind-library.js)
+
 # Links <flavour>/core.mjs and <flavour>/core.wasm, with the options that follow the flavour.
 function(add_core flavour)
   add_executable(core_${flavour})
-  target_link_libraries(core_${flavour} PRIVATE bindings tensorlane embind)
+  target_link_libraries(core_${flavour} PRIVATE bindings tensorlane embind --js-library=${embind_library})
   set_target_properties(core_${flavour} PROPERTIES
-    OUTPUT_NAME core SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${flavour})
+    OUTPUT_NAME core SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${flavour} LINK_DEPENDS ${embind_library})
   target_link_options(core_${flavour} PRIVATE
     ${ARGN}
     --no-entry

@@ -9,3 +9,4 @@ export * from './audio/index.js';
 export * from './linalg/index.js';
 export * from './stats/index.js';
 export * from './fusion/index.js';
+export * from './relaxed/index.js';

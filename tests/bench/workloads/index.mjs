@@ -10,6 +10,7 @@ import { jobs } from './jobs.mjs';
 import { limits } from './limits.mjs';
 import { outputs } from './outputs.mjs';
 import { awkwardViews, tenTimes, threads } from './own.mjs';
+import { relaxedProducts, tinyProducts } from './products.mjs';
 import { rearrange } from './rearrange.mjs';
 import { math, reductions } from './reductions.mjs';
 import { search } from './search.mjs';
@@ -32,6 +33,8 @@ export const groups = {
   math,
   reductions,
   views: [...awkwardViews, ...turnedFrames],
+  'tiny products': tinyProducts,
+  'relaxed SIMD': relaxedProducts,
   'ten times': tenTimes,
   Pillow: againstPillow,
   OpenCV: opencvFilters,
