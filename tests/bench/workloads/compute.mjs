@@ -92,18 +92,18 @@ const sum = (n, axis) =>
     },
   });
 
-const argmax = (n) =>
+const argmax = (...shape) =>
   race({
-    name: `argmax, 21×${n}×${n}, axis 0`,
+    name: `argmax, ${shape.join('×')}, axis 0`,
     required: 8,
-    inputs: inputsOf([21, n, n]),
+    inputs: inputsOf(shape),
     ops: {
       tensorlane: (a) => a.argmax(0),
       'numpy-ts': (np, a) => np.argmax(a, 0),
       tfjs: (tf, a) => tf.argMax(a, 0),
       'jax-js': (jax, a) => jax.numpy.argmax(a, 0),
       onnxruntime: { op: 'ArgMax', attributes: { axis: 0 }, output: 'int64' },
-      'plain loop': (a) => plain.argmaxPlanes(a, 21),
+      'plain loop': (a) => plain.argmaxPlanes(a, shape[0]),
     },
   });
 
@@ -208,7 +208,7 @@ const atSizes = (side, off) => [
   softmax(side),
   sum(side, 0),
   sum(side, 1),
-  argmax(512 + off),
+  argmax(21, 512 + off, 512 + off),
   transpose(side, off === 0 ? 2 : 1.2),
   bytesToFloats(1080 + off, 1920 + off),
   floatsToHalves(side),
@@ -220,4 +220,4 @@ const atSizes = (side, off) => [
 ];
 
 export const roundSizes = atSizes(1024, 0);
-export const oddSizes = atSizes(1023, -1);
+export const oddSizes = [...atSizes(1023, -1), argmax(19, 509, 521)];

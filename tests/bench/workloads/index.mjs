@@ -1,3 +1,4 @@
+import { againstLoops } from './against-loops.mjs';
 import { arrays } from './arrays.mjs';
 import { audio } from './audio.mjs';
 import { calls } from './calls.mjs';
@@ -11,6 +12,7 @@ import { awkwardViews, tenTimes, threads } from './own.mjs';
 import { rearrange } from './rearrange.mjs';
 import { math, reductions } from './reductions.mjs';
 import { search } from './search.mjs';
+import { sweep } from './sweep.mjs';
 
 /** The benchmark's tables. The geometric mean is that of `main`. */
 export const groups = {
@@ -18,6 +20,7 @@ export const groups = {
   'odd sizes': [preprocessOdd, ...oddSizes],
   limits,
   calls,
+  'against a loop': againstLoops,
   files,
   audio,
   geometry,
@@ -34,10 +37,10 @@ export const groups = {
   threads: [...threads, ...imageThreads],
 };
 
-/** The workloads whose "group: name" matches, each with its group. */
+/** The workloads whose "group: name" matches, each with its group. The sweep must be named. */
 export function select(pattern) {
   const filter = new RegExp(pattern, 'i');
-  return Object.entries(groups)
+  return Object.entries(/sweep/i.test(pattern) ? { ...groups, sweep } : groups)
     .flatMap(([group, workloads]) => workloads.map((workload) => ({ ...workload, group })))
     .filter(({ group, name }) => filter.test(`${group}: ${name}`));
 }
