@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "kernels/convert/exactness.h"
+#include "ops/copy.h"
 #include "ops/create.h"
 #include "ops/element.h"
 
@@ -33,12 +35,27 @@ bool copy_values(const Value& value, const Tensor& t, int axis, bool may_misfit,
 
 }  // namespace
 
+std::optional<Tensor> many_integers(const Value& value, bool takes_booleans) {
+  const std::optional<Tensor> reals = value.many_numbers(takes_booleans);
+  if (!reals) return std::nullopt;
+  Tensor t = Tensor::empty(DType::Int32, reals->shape());
+  if (!kernels::narrow_exactly(t.data<int32_t>(), reals->data<double>(), static_cast<size_t>(t.size())))
+    return std::nullopt;
+  return t;
+}
+
 Tensor tensor_or_values(const Value& value, DType dtype, std::optional<DType> fallback) {
   if (value.is(Tag::Array)) return value.array();
   if (value.is(Tag::Tensor)) return value.tensor();
   if (!value.is(Tag::List) && !value.is_scalar()) value.refuse("a tensor or nested arrays of numbers");
   // Whatever meets a dtype without plain elements is refused later, in the op's own words.
   if (is_packed(dtype) || dtype == DType::String) dtype = DType::Float64;
+  if (const std::optional<Tensor> many =
+          is_float(dtype) ? value.many_numbers(true) : many_integers(value, true)) {
+    const bool holds_all = is_float(dtype) || lowest_of(dtype) <= INT32_MIN ||
+                           kernels::find_misfit(many->bytes(), DType::Int32, many->size(), dtype) < 0;
+    if (holds_all) return contiguous_as(*many, dtype);
+  }
   Tensor t = Tensor::empty(dtype, value.nesting());
   std::byte* next = t.bytes();
   return copy_values(value, t, 0, fallback.has_value(), next) ? t : tensor_or_values(value, *fallback);
@@ -61,8 +78,7 @@ DType real_dtype(std::initializer_list<Value> operands) {
 
 DType dtype_of_first(const Value& value) {
   if (value.is_scalar()) return natural_dtype(value.scalar());
-  const std::vector<Value> entries = value.is(Tag::List) ? value.list() : std::vector<Value>();
-  return entries.empty() ? DType::Float32 : dtype_of_first(entries[0]);
+  return value.is(Tag::List) ? dtype_of_first(value.first()) : DType::Float32;
 }
 
 }  // namespace tensorlane::bindings

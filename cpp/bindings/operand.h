@@ -13,6 +13,9 @@ namespace tensorlane::bindings {
 // dtype does not hold them all, they get the `fallback`, or without one are refused.
 Tensor tensor_or_values(const Value& value, DType dtype, std::optional<DType> fallback = std::nullopt);
 
+// As Value::many_numbers(), for whole numbers that int32 holds.
+std::optional<Tensor> many_integers(const Value& value, bool takes_booleans);
+
 // A tensor, or nested arrays beside a tensor of dtype `partner`. Only bool gives way to the values' own
 // dtype.
 Tensor operand_beside(const Value& value, DType partner, std::optional<DType> fallback = std::nullopt);

@@ -49,7 +49,7 @@ std::shared_ptr<const Quantization> read_quantization(const Value& value, DType 
 
 void give_quantization(Call& call, const Quantization* quantization) {
   if (quantization == nullptr) return call.give_undefined();
-  const auto& [scales, zero_points, axis] = *quantization;
+  const auto& [scales, zero_points, axis, lender] = *quantization;
   const Record record = call.give_record();
   const auto give_each = [&](Record::Key key, const auto& values) {
     Call& entry = record[key];

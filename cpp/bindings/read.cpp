@@ -1,4 +1,5 @@
 #include "bindings/call.h"
+#include "bindings/lent_layout.h"
 #include "bindings/strings.h"
 #include "core/error.h"
 #include "core/views.h"
@@ -24,7 +25,8 @@ Tensor string_element(const Tensor& t, const Dims& index) {
 }
 
 void bind_get(Call& call) {
-  const Tensor t = call.self();
+  const PickedTensor source(call.arg(0, "this"));
+  const Tensor& t = source.tensor();
   const Dims index = call.arg(1, "index").dims();
   if (t.dtype() == DType::String) return give_item(call, string_element(t, index));
   call.give(get(t, index));

@@ -1,6 +1,8 @@
 #include "bindings/axis.h"
 #include "bindings/call.h"
+#include "bindings/lent_layout.h"
 #include "bindings/operand.h"
+#include "bindings/tensor_list.h"
 #include "ops/gather.h"
 #include "ops/join.h"
 #include "ops/pad_and_repeat.h"
@@ -11,9 +13,8 @@ namespace {
 
 // An array of arrays as one tensor, or nothing for any other value.
 std::optional<Tensor> stacked_rows(const Value& value, Tensor (*read_row)(const Value&)) {
-  if (!value.is(Tag::List)) return std::nullopt;
+  if (!value.first().is(Tag::List)) return std::nullopt;
   const std::vector<Value> entries = value.list();
-  if (entries.empty() || !entries[0].is(Tag::List)) return std::nullopt;
   std::vector<Tensor> rows;
   rows.reserve(entries.size());
   for (const Value& entry : entries) rows.push_back(read_row(entry));
@@ -24,6 +25,7 @@ std::optional<Tensor> stacked_rows(const Value& value, Tensor (*read_row)(const 
 Tensor integers_of(const Value& value) {
   if (value.is(Tag::Tensor)) return value.tensor();
   if (value.is(Tag::Array)) return value.array();
+  if (const std::optional<Tensor> many = many_integers(value, false)) return *many;
   if (const std::optional<Tensor> nested = stacked_rows(value, integers_of)) return *nested;
   if (!value.is(Tag::List) && !value.is_scalar())
     value.refuse("a tensor, an integer or an array of integers");
@@ -36,6 +38,7 @@ Tensor integers_of(const Value& value) {
 Tensor mask_of(const Value& value) {
   if (value.is(Tag::Array)) return value.array();
   if (!value.is(Tag::List)) return value.tensor();
+  if (const std::optional<Tensor> many = value.many_numbers(true)) return *many;
   if (const std::optional<Tensor> nested = stacked_rows(value, mask_of)) return *nested;
   const std::vector<Value> entries = value.list();
   Tensor mask = Tensor::empty(DType::Bool, {std::ssize(entries)});
@@ -54,18 +57,27 @@ std::vector<Tensor> parts_of(const Value& list) {
 }
 
 void bind_concat(Call& call) {
-  std::vector<Tensor> parts = parts_of(call.arg(0, "the list"));
+  const Value list = call.arg(0, "the list");
   const Value axis = call.arg(1, "axis");
+  if (const std::optional<Tensor> joined = join_alike(list, axis, false)) return call.give(*joined);
+  std::vector<Tensor> parts = parts_of(list);
   for (Tensor& part : parts) part = flat_if_null(part, axis);
   call.give(concat(parts, axis.integer(0)));
 }
 
 void bind_stack(Call& call) {
-  call.give(stack(parts_of(call.arg(0, "the list")), axis_not_null(call.arg(1, "axis"), 0)));
+  const Value list = call.arg(0, "the list");
+  const Value axis = call.arg(1, "axis");
+  if (const std::optional<Tensor> joined = join_alike(list, axis, true)) return call.give(*joined);
+  call.give(stack(parts_of(list), axis_not_null(axis, 0)));
 }
 
 void bind_take(Call& call) {
-  call.give(take(call.self(), integers_of(call.arg(1, "indices")), call.arg(2, "axis").optional_integer()));
+  PickedTensor source(call.arg(0, "this"));
+  const Tensor indices = integers_of(call.arg(1, "indices"));
+  const std::optional<int64_t> axis = call.arg(2, "axis").optional_integer();
+  // To be read flat, a tensor is reshaped, scales and all.
+  call.give(source.settle(take(axis ? source.tensor() : source.settle(source.tensor()), indices, axis)));
 }
 
 void bind_take_along_axis(Call& call) {

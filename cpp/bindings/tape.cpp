@@ -7,7 +7,6 @@ namespace {
 
 constexpr int kReadOnly = 1;
 constexpr int kKeepsStrides = 2;
-constexpr int kQuantized = 4;
 constexpr int kHasAttributes = 8;
 
 // Stands for an absent axis, pixel format, size or list, none of which is ever negative.
@@ -100,8 +99,7 @@ void write_layout(std::vector<Slot>& tape, const TensorInfo& info) {
   if (info.attributes) put_attributes(tape, *info.attributes);
 }
 
-TensorInfo read_layout(const Slot* slots) {
-  TensorInfo info;
+const Slot* read_plain_layout(const Slot* slots, TensorInfo& info) {
   info.dtype = static_cast<DType>(*slots++);
   const int rank = static_cast<int>(*slots++);
   info.offset = static_cast<int64_t>(*slots++);
@@ -110,6 +108,13 @@ TensorInfo read_layout(const Slot* slots) {
   info.keeps_strides = (flags & kKeepsStrides) != 0;
   for (int axis = 0; axis < rank; ++axis) info.shape.push_back(static_cast<int64_t>(*slots++));
   for (int axis = 0; axis < rank; ++axis) info.strides.push_back(static_cast<int64_t>(*slots++));
+  return slots;
+}
+
+TensorInfo read_layout(const Slot* slots) {
+  TensorInfo info;
+  const int flags = static_cast<int>(slots[kFlagsSlot]);
+  slots = read_plain_layout(slots, info);
   if ((flags & kQuantized) != 0) info.quantization = take_quantization(slots);
   if ((flags & kHasAttributes) != 0) set_attributes(info, take_attributes(slots));
   return info;

@@ -29,10 +29,14 @@ enum class Tag : uint8_t {
   Tensor,  // Where its CellRecord is, the length of its layout, the layout, and the record if it is new.
   Array,   // An argument, laid out as a Tensor of rank 1, that was a typed array. A result: see give_array().
   Other,   // As String: a description of what JavaScript could not send.
+  Numbers,   // A List of numbers alone, which is not empty: a count, then one slot for each.
+  Booleans,  // Likewise.
+  Alike,  // A List of tiny tensors with one layout: a count, the layout's length, the layout, and each one's
+          // storage.
 };
-inline constexpr std::array<std::string_view, 12> kTagNames = {"Undefined", "Null",   "Boolean", "Number",
-                                                               "BigInt",    "String", "List",    "Record",
-                                                               "Layout",    "Tensor", "Array",   "Other"};
+inline constexpr std::array<std::string_view, 15> kTagNames = {
+    "Undefined", "Null",   "Boolean", "Number", "BigInt",  "String",   "List", "Record",
+    "Layout",    "Tensor", "Array",   "Other",  "Numbers", "Booleans", "Alike"};
 
 inline constexpr size_t kHeaderSlots = 2;
 
@@ -60,5 +64,14 @@ inline constexpr size_t kTinyBytes = 64;
 // hands the slots back as it got them.
 void write_layout(std::vector<Slot>& tape, const TensorInfo& info);
 TensorInfo read_layout(const Slot* slots);
+
+// Reads up to the quantization, and returns where that would start: its axis, a count, the scales, and the
+// zero points.
+const Slot* read_plain_layout(const Slot* slots, TensorInfo& info);
+
+inline constexpr size_t kOffsetSlot = 2;
+inline constexpr size_t kFlagsSlot = 3;
+inline constexpr size_t kShapeSlot = 4;
+inline constexpr int kQuantized = 4;  // One of the flags.
 
 }  // namespace tensorlane::bindings

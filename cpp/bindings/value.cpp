@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "bindings/lent_layout.h"
 #include "core/error.h"
 #include "ops/copy.h"
 
@@ -86,6 +87,7 @@ size_t Value::position_in(std::span<const std::string_view> names) const {
 }
 
 std::vector<double> Value::numbers() const {
+  if (tag_ == Tag::Numbers) return {payload() + 1, end()};
   if (is(Tag::Array) || is(Tag::Tensor)) {
     const Tensor values = contiguous_as(borrow(), DType::Float64);
     if (values.size() > 1 && std::ranges::max(values.shape()) != values.size()) refuse("one row of numbers");
@@ -114,10 +116,10 @@ std::vector<int64_t> Value::integers() const {
 Dims Value::dims() const {
   // A short list of whole numbers, as nearly every call has, is read without allocating.
   Dims dims;
-  if (is(Tag::List) && payload()[0] <= kMaxRank) {
-    for (Value entry(payload() + 1, name_); entry.slots_ < end(); entry.slots_ = entry.end()) {
-      if (!entry.is(Tag::Number) || !is_safe_integer(entry.payload()[0])) return Dims(integers());
-      dims.push_back(static_cast<int64_t>(entry.payload()[0]));
+  if (tag_ == Tag::Numbers && count() <= kMaxRank) {
+    for (const Slot value : std::span(payload() + 1, count())) {
+      if (!is_safe_integer(value)) return Dims(integers());
+      dims.push_back(static_cast<int64_t>(value));
     }
     return dims;
   }
@@ -137,9 +139,19 @@ CellRecord& Value::cell() const {
   return *reinterpret_cast<CellRecord*>(slots_ + static_cast<ptrdiff_t>(payload()[0]));
 }
 
-Tensor Value::borrow() const {
+Storage Value::storage() const {
+  if (place_ > 0) {
+    Slot* storages = payload() + 2 + layout_slots().size();
+    const size_t each = static_cast<size_t>(end() - storages) / count();
+    return Storage::borrow(storages + (place_ - 1) * each, each * sizeof(Slot));
+  }
   CellRecord& record = cell();
-  return {read_layout(payload() + 2), Storage::borrow(bytes_of(record), static_cast<size_t>(record.bytes))};
+  return Storage::borrow(bytes_of(record), static_cast<size_t>(record.bytes));
+}
+
+Tensor Value::borrow() const {
+  const std::span<const Slot> slots = layout_slots();
+  return {is_lent(slots) ? read_lent_layout(slots) : read_layout(slots.data()), storage()};
 }
 
 Tensor Value::tensor() const {
@@ -171,7 +183,7 @@ Tensor Value::owned_array() const {
 Shape Value::nesting() const {
   if (is(Tag::Array)) return array().shape();
   if (!is(Tag::List)) return {};
-  Shape shape = payload()[0] > 0 ? Value(payload() + 1, name_).nesting() : Shape{};
+  Shape shape = first().nesting();
   shape.insert(0, static_cast<int64_t>(payload()[0]));
   return shape;
 }
@@ -190,8 +202,43 @@ void Value::copy_numbers(const Shape& shape, int axis, double*& to) const {
   }
 }
 
+bool Value::copy_packed(std::span<const int64_t> shape, bool takes_booleans, double*& to) const {
+  if (!is(Tag::List) || static_cast<int64_t>(count()) != shape[0]) return false;
+  const bool is_last = shape.size() == 1;
+  const bool is_row = tag_ == Tag::Numbers || (tag_ == Tag::Booleans && takes_booleans);
+  if (is_last ? !is_row : is_packed_list()) return false;
+  for (Slot *at = payload() + 1, *stop = end(); at < stop;) {
+    if (is_last) {
+      *to++ = *at++;
+      continue;
+    }
+    const Value entry(at, name_);
+    if (!entry.copy_packed(shape.subspan(1), takes_booleans, to)) return false;
+    at = entry.end();
+  }
+  return true;
+}
+
+std::optional<Tensor> Value::many_numbers(bool takes_booleans) const {
+  constexpr Slot kFewSlots = 24;
+  if (!is(Tag::List) || slots_[1] <= kFewSlots) return std::nullopt;
+  const Shape shape = nesting();
+  // The first entries of ragged arrays may imply far more values than there are.
+  double size = 1;
+  for (const int64_t extent : shape) size *= static_cast<double>(extent);
+  if (size > slots_[1]) return std::nullopt;
+  if (tag_ == Tag::Numbers)
+    return Tensor(TensorInfo::dense(DType::Float64, shape),
+                  Storage::borrow(payload() + 1, count() * sizeof(Slot)));
+  Tensor t = Tensor::empty(DType::Float64, shape);
+  auto* next = t.data<double>();
+  if (!copy_packed({shape.begin(), shape.end()}, takes_booleans, next)) return std::nullopt;
+  return t;
+}
+
 Tensor Value::tensor_or_numbers() const {
   if (is(Tag::Tensor) || is(Tag::Array)) return borrow();
+  if (std::optional<Tensor> many = many_numbers(false)) return std::move(*many);
   if (!is(Tag::List)) refuse("a tensor or nested arrays of numbers");
   Tensor t = Tensor::empty(DType::Float64, nesting());
   auto* next = t.data<double>();
@@ -201,11 +248,29 @@ Tensor Value::tensor_or_numbers() const {
 
 TensorInfo Value::layout() const { return is(Tag::Layout) ? read_layout(payload()) : tensor().info(); }
 
+Value Value::packed_entry(size_t position) const {
+  if (is_alike_list()) {
+    Value entry(slots_, name_, Tag::Tensor);
+    entry.place_ = position + 1;
+    return entry;
+  }
+  // It has no header, so its slots start where that would be.
+  return {payload() + 1 + position - kHeaderSlots, name_, tag_ == Tag::Numbers ? Tag::Number : Tag::Boolean};
+}
+
+Value Value::first() const {
+  if (is_packed_list()) return packed_entry(0);
+  return {is(Tag::List) && count() > 0 ? payload() + 1 : nullptr, name_};
+}
+
 std::vector<Value> Value::list() const {
   if (!is(Tag::List)) refuse("an array");
-  std::vector<Value> entries;
-  entries.reserve(static_cast<size_t>(payload()[0]));
-  for (Slot* at = payload() + 1; at < end(); at = entries.back().end()) entries.emplace_back(at, name_);
+  std::vector<Value> entries(count(), *this);
+  Slot* at = payload() + 1;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    entries[i] = is_packed_list() ? packed_entry(i) : Value(at, name_);
+    if (!is_packed_list()) at = entries[i].end();
+  }
   return entries;
 }
 

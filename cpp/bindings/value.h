@@ -18,9 +18,12 @@ namespace tensorlane::bindings {
 class Value {
  public:
   // `slots` is null for an argument or key that is absent.
-  Value(Slot* slots, std::string_view name) : slots_(slots), name_(name) {}
+  Value(Slot* slots, std::string_view name)
+      : Value(slots, name, slots == nullptr ? Tag::Undefined : static_cast<Tag>(static_cast<int>(slots[0]))) {
+  }
 
-  Tag tag() const { return slots_ == nullptr ? Tag::Undefined : static_cast<Tag>(slots_[0]); }
+  // Every kind of list is a List.
+  Tag tag() const { return is_packed_list() ? Tag::List : tag_; }
   bool is(Tag tag) const { return this->tag() == tag; }
   bool is_scalar() const { return is(Tag::Number) || is(Tag::Boolean) || is(Tag::BigInt); }
 
@@ -73,6 +76,10 @@ class Value {
   // A tensor or a typed array as it is, or nested arrays of numbers as float64: for matrices and points.
   Tensor tensor_or_numbers() const;
 
+  // Many numbers, or if allowed booleans, in nested arrays of one length, as float64. It may be a view of the
+  // tape. Anything else gives nothing, and is left to be read, or refused, one value at a time.
+  std::optional<Tensor> many_numbers(bool takes_booleans) const;
+
   // The shape of nested arrays, as the first entry at each depth implies it.
   Shape nesting() const;
 
@@ -81,6 +88,10 @@ class Value {
 
   // The entries of an array.
   std::vector<Value> list() const;
+
+  // How many there are, if this is an array, and the first of them, which is absent if there is none.
+  size_t count() const { return static_cast<size_t>(payload()[0]); }
+  Value first() const;
 
   // Checks that this is absent, or an object with no other keys than these, and returns it.
   Value options(std::span<const std::string_view> keys) const;
@@ -96,7 +107,19 @@ class Value {
 
   Slot* end() const { return slots_ + static_cast<size_t>(slots_[1]); }
 
+  // Of a tensor: its layout as the tape has it, and its storage.
+  std::span<const Slot> layout_slots() const { return {payload() + 2, static_cast<size_t>(payload()[1])}; }
+  Storage storage() const;
+
+  // Whether it is a list of tensors with one layout, whose storages follow each other.
+  bool is_alike_list() const { return tag_ == Tag::Alike; }
+
  private:
+  Value(Slot* slots, std::string_view name, Tag tag) : slots_(slots), name_(name), tag_(tag) {}
+
+  bool is_packed_list() const { return tag_ >= Tag::Numbers; }
+  Value packed_entry(size_t position) const;
+  bool copy_packed(std::span<const int64_t> shape, bool takes_booleans, double*& to) const;
   Slot* payload() const { return slots_ + kHeaderSlots; }
   CellRecord& cell() const;
   Tensor borrow() const;
@@ -106,6 +129,8 @@ class Value {
 
   Slot* slots_;
   std::string_view name_;
+  Tag tag_;
+  uint32_t place_ = 0;  // Counted from 1, of a tensor in an Alike list. Its slots are then those of the list.
 };
 
 // The bytes that a record stands for.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "bindings/call.h"
+#include "bindings/lent_layout.h"
 #include "ops/copy.h"
 
 namespace tensorlane::bindings {
@@ -32,6 +33,19 @@ template <TensorInfo (*Rule)(const TensorInfo&, const Call&)>
 void bind_view(Call& call) {
   const Tensor t = call.self();
   call.give(t.view(Rule(t.info(), call)));
+}
+
+// Likewise, for a rule that may keep only a few of the tensor's scales.
+[[gnu::noinline]] void give_part(Call& call, TensorInfo (*rule)(const TensorInfo&, const Call&)) {
+  PickedTensor source(call.arg(0, "this"));
+  const Tensor& t = source.tensor();
+  const Tensor part = t.view(rule(t.info(), call));
+  part.info().quantization ? call.give(source.settle(part)) : call.give(part);
+}
+
+template <TensorInfo (*Rule)(const TensorInfo&, const Call&)>
+void bind_part(Call& call) {
+  give_part(call, Rule);
 }
 
 void give_views(Call& call, const Tensor& t, const std::vector<TensorInfo>& layouts) {
@@ -133,9 +147,9 @@ void bind_unstack(Call& call) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(views) {
-  expose<bind_view<index_rule>>("index");
-  expose<bind_view<slice_rule>>("slice");
-  expose<bind_view<region_rule>>("region");
+  expose<bind_part<index_rule>>("index");
+  expose<bind_part<slice_rule>>("slice");
+  expose<bind_part<region_rule>>("region");
   expose<bind_view<transpose_rule>>("transpose");
   expose<bind_view<swap_axes_rule>>("swapAxes");
   expose<bind_view<move_axis_rule>>("moveAxis");

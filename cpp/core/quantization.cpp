@@ -7,6 +7,12 @@
 
 namespace tensorlane {
 
+void Quantization::append_to(Quantization& to, size_t position) const {
+  if (lender != nullptr) return lender->append_to(to, position);
+  to.scales.push_back(scales[position]);
+  to.zero_points.push_back(zero_points[position]);
+}
+
 void Quantization::require_suits(DType dtype, const Shape& shape) const {
   if (is_integer(dtype) ? bits_of(dtype) > 32 : !is_float(dtype) || bits_of(dtype) > 8) {
     fail(ErrorCode::DType, "{} cannot be quantized; use an integer dtype of at most 32 bits, float8 or nf4",

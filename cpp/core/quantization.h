@@ -14,11 +14,23 @@ namespace tensorlane {
 // real = (stored - zero point) * scale, with one pair for the whole tensor or one for each position on
 // `axis`.
 struct Quantization {
+  // Keeps pairs that are too many to copy for an op that picks a few of them.
+  struct Lender {
+    virtual void append_to(Quantization& to, size_t position) = 0;
+
+   protected:
+    ~Lender() = default;
+  };
+
   std::vector<float> scales;
   std::vector<int64_t> zero_points;  // As many as scales.
   std::optional<int> axis;
+  Lender* lender = nullptr;  // If there is one, the lists are empty. Only views and take() accept that.
 
   bool operator==(const Quantization&) const = default;
+
+  // Adds the pair at `position` to the lists of another.
+  void append_to(Quantization& to, size_t position) const;
 
   // Refuses parameters that do not suit a tensor of this dtype and shape.
   void require_suits(DType dtype, const Shape& shape) const;

@@ -54,12 +54,14 @@ Shape resolve_shape(const Shape& from, const Shape& shape) {
 }
 
 std::optional<TensorInfo> reshape(const TensorInfo& info, const Shape& shape) {
-  TensorInfo view = info;
+  // Every path returns this object, which saves a copy of it.
+  std::optional<TensorInfo> result = info;
+  TensorInfo& view = *result;
   view.shape = resolve_shape(info.shape, shape);
   view.strides = row_major_strides(view.shape);
   view.keeps_strides = false;
   view.quantization = reshaped_quantization(info, view.shape);
-  if (info.is_contiguous()) return view;
+  if (info.is_contiguous()) return result;
 
   // From the last axis: `left` elements, `stride` apart, are yet to be given to new axes. An old axis can
   // join them only if it continues their progression.
@@ -71,14 +73,17 @@ std::optional<TensorInfo> reshape(const TensorInfo& info, const Shape& shape) {
     while (left % extent != 0) {
       if (info.shape[--old_axis] == 1) continue;
       if (left == 1) stride = info.strides[old_axis];
-      if (info.strides[old_axis] != stride * left) return std::nullopt;
+      if (info.strides[old_axis] != stride * left) {
+        result.reset();
+        return result;
+      }
       left *= info.shape[old_axis];
     }
     view.strides[axis] = stride;
     stride *= extent;
     left /= extent;
   }
-  return view;
+  return result;
 }
 
 Shape flattened_shape(const Shape& shape, int64_t first, int64_t last) {

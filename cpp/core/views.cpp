@@ -30,11 +30,8 @@ void move_quantized_axis(TensorInfo& info, std::optional<int> axis) {
 void narrow_quantization(TensorInfo& info, const Progression& picked) {
   auto narrowed = std::make_shared<Quantization>();
   narrowed->axis = info.quantization->axis;
-  for (int64_t i = 0; i < picked.count; ++i) {
-    const auto position = static_cast<size_t>(picked.first + i * picked.step);
-    narrowed->scales.push_back(info.quantization->scales[position]);
-    narrowed->zero_points.push_back(info.quantization->zero_points[position]);
-  }
+  for (int64_t i = 0; i < picked.count; ++i)
+    info.quantization->append_to(*narrowed, static_cast<size_t>(picked.first + i * picked.step));
   info.quantization = std::move(narrowed);
 }
 

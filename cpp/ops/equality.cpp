@@ -35,7 +35,7 @@ bool holds_everywhere(const Tensor& a, const Tensor& b, const MaskOf& mask_of) {
   const auto part_of = [&](const Tensor& t, const Piece& piece) {
     return piece.cut_axes == 0 ? t : piece.of(t.view(views::broadcast_to(t.info(), shape)));
   };
-  for (Pieces piece(shape, 1); piece; piece.next()) {
+  for (GrowingPieces piece(shape, 1); piece; piece.next()) {
     if (!all_true(mask_of(part_of(a, piece), part_of(b, piece), piece.shape))) return false;
   }
   return true;

@@ -83,9 +83,7 @@ std::shared_ptr<const Quantization> taken_quantization(const Tensor& t, const Te
   if (indices.rank() == 1) taken->axis = axis;
   const Tensor positions = contiguous_as(indices, DType::Int64);
   for (const int64_t index : std::span(positions.data<int64_t>(), static_cast<size_t>(positions.size()))) {
-    const auto position = static_cast<size_t>(resolve_index(index, t.shape()[axis], axis));
-    taken->scales.push_back(given->scales[position]);
-    taken->zero_points.push_back(given->zero_points[position]);
+    given->append_to(*taken, static_cast<size_t>(resolve_index(index, t.shape()[axis], axis)));
   }
   return taken;
 }

@@ -56,6 +56,34 @@ void Pieces::next() {
   }
 }
 
+GrowingPieces::GrowingPieces(const Shape& whole, int64_t bytes)
+    : Piece{Dims::filled(whole.rank(), 0), whole},
+      whole_(whole),
+      most_(bytes > 0 ? scratch_budget() / bytes : kMaxCount) {
+  // Fewer are read in about the time that a few pieces take to set up.
+  constexpr int64_t kFewestToCut = 1 << 16;
+  if (checked_count(whole) >= kFewestToCut) cut();
+}
+
+void GrowingPieces::cut() {
+  constexpr int64_t kFirst = 1 << 12;
+  int64_t room = std::min(std::max(kFirst, 15 * elements_before), most_);
+  begin = index_at(elements_before, whole_);
+  cut_axes = 0;
+  for (int axis = whole_.rank() - 1; axis >= 0; --axis) {
+    shape[axis] = std::min(room, whole_[axis] - begin[axis]);
+    const bool is_whole = shape[axis] == whole_[axis];
+    room = is_whole ? room / shape[axis] : 1;
+    if (!is_whole) cut_axes |= 1U << axis;
+  }
+}
+
+void GrowingPieces::next() {
+  elements_before += checked_count(shape);
+  is_done_ = elements_before == checked_count(whole_);
+  if (!is_done_) cut();
+}
+
 Pieces whole_rows(const Tensor& t, int64_t bytes) {
   return {t.shape(), bytes, Pieces::keeping_whole(t.shape(), 1U << (t.rank() - 1))};
 }

@@ -52,6 +52,24 @@ class Pieces : public Piece {
   bool is_done_ = false;
 };
 
+// Walks a shape in row-major order, for a search that may end anywhere. The first piece is small, and each is
+// several times as large as all before it, so an early end costs little, and a late one few pieces.
+class GrowingPieces : public Piece {
+ public:
+  // `bytes` is as for Pieces.
+  GrowingPieces(const Shape& whole, int64_t bytes);
+
+  explicit operator bool() const { return !is_done_; }
+  void next();
+
+ private:
+  void cut();
+
+  Shape whole_;
+  int64_t most_;
+  bool is_done_ = false;
+};
+
 // Pieces of `t` that leave its last axis whole: a line, a pixel, a point or a box.
 Pieces whole_rows(const Tensor& t, int64_t bytes);
 

@@ -51,6 +51,19 @@ Tensor extreme(Reduction kind, const Tensor& t, const AxisSet& axes) {
   return contiguous_as(fold(which, t, axes, is_byte ? dtype : arithmetic_dtype(dtype)), dtype);
 }
 
+// A single answer is that of the first piece which decides it, or else of the last.
+Tensor truth(bool is_any, const Tensor& t, const AxisSet& axes) {
+  const Fold which = is_any ? Fold::Max : Fold::Min;
+  // Pieces in row-major order would read any other layout out of order.
+  if (checked_count(axes.kept_shape()) != 1 || !t.info().is_contiguous())
+    return fold(which, t, axes, DType::Bool);
+  for (GrowingPieces piece(t.shape(), 0);;) {
+    Tensor answer = fold(which, piece.of(t), axes, DType::Bool);
+    piece.next();
+    if (!piece || *answer.data<bool>() == is_any) return answer;
+  }
+}
+
 Tensor reduce_keeping_dims(Reduction kind, const Tensor& t, const AxisSet& axes, double ddof) {
   const DType real = float_dtype(t.dtype());
   switch (kind) {
@@ -64,7 +77,7 @@ Tensor reduce_keeping_dims(Reduction kind, const Tensor& t, const AxisSet& axes,
       return contiguous_as(mean(t, axes), real);
     case Reduction::Any:
     case Reduction::All:
-      return fold(kind == Reduction::Any ? Fold::Max : Fold::Min, t, axes, DType::Bool);
+      return truth(kind == Reduction::Any, t, axes);
     case Reduction::Variance:
       return contiguous_as(variance(t, axes, ddof), real);
     case Reduction::Std:

@@ -69,6 +69,11 @@ bool is_dense_as(const Tensor& t, DType dtype) { return t.dtype() == dtype && t.
 // Puts the first elements of each last-axis row of `t`, and their positions, in those of the two that are
 // given.
 void order_rows(const Tensor& t, bool descending, const Tensor* values, const Tensor* positions) {
+  if (t.shape().back() == 1) {
+    if (values != nullptr) cast_into(*values, t);
+    if (positions != nullptr) fill(*positions, 0);
+    return;
+  }
   const DType dtype = Rows::key_dtype(t.dtype());
   const bool is_direct = is_dense_as(t, dtype) && (values == nullptr || is_dense_as(*values, dtype)) &&
                          (positions == nullptr || is_dense_as(*positions, DType::Int32));

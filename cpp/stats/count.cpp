@@ -49,13 +49,17 @@ Tensor bincount(const Tensor& t, std::optional<int64_t> length, const Tensor* we
   if (weights != nullptr) weights->require_computable();
   if (weights != nullptr && weights->shape() != t.shape())
     fail(ErrorCode::Shape, "the weights must have shape {}, got {}", t.shape(), weights->shape());
-  const int64_t reached = require_below(t, length.value_or(INT32_MAX), "the values");
+  const auto check = [&] { return require_below(t, length.value_or(INT32_MAX), "the values"); };
+  // Counting checks the values as it goes, if they reach it unchanged.
+  const bool checks_late = length && weights == nullptr && is_integer(t.dtype()) && bits_of(t.dtype()) <= 32;
+  const int64_t reached = checks_late ? 0 : check();
   Tensor totals = zeros({length.value_or(reached)}, weights != nullptr ? DType::Float64 : DType::Int32);
   for (Pieces piece(t.shape(), 12); piece; piece.next()) {
     const Tensor bins = contiguous_as(piece.of(t), DType::Int32);
     const auto count = static_cast<size_t>(bins.size());
     if (weights == nullptr) {
-      kernels::tally(totals.data<int32_t>(), bins.data<int32_t>(), count);
+      const auto limit = static_cast<uint32_t>(totals.size());
+      if (!kernels::tally(totals.data<int32_t>(), limit, bins.data<int32_t>(), count)) check();
     } else {
       const Tensor wide = contiguous_as(piece.of(*weights), DType::Float64);
       kernels::tally(totals.data<double>(), bins.data<int32_t>(), wide.data<double>(), count);

@@ -5,6 +5,7 @@
 
 #include "core/dims.h"
 #include "kernels/convert/convert.h"
+#include "kernels/simd/simd.h"
 
 namespace tensorlane::kernels {
 namespace {
@@ -26,6 +27,24 @@ int64_t find_outside(const std::byte* elements, DType dtype, int64_t count, T lo
 }
 
 }  // namespace
+
+bool narrow_exactly(int32_t* to, const double* from, size_t count) {
+  using namespace simd;
+  I64 misfits{};
+  const auto narrow_four = [&](F64 low, F64 high) {
+    // The sum has a whole number in its lowest bits.
+    constexpr double kShift = 0x1.8p52;
+    const I32 wholes = shuffle<0, 2, 4, 6>(as<I32>(low + kShift), as<I32>(high + kShift));
+    misfits |= as<I64>((widen_low<I32, F64>(wholes) != low) | (widen_high<I32, F64>(wholes) != high));
+    return wholes;
+  };
+  size_t i = 0;
+#pragma GCC unroll 1
+  for (; i + 4 <= count; i += 4) store(to + i, narrow_four(load<F64>(from + i), load<F64>(from + i + 2)));
+#pragma GCC unroll 1
+  for (; i < count; ++i) to[i] = narrow_four(splat<F64>(from[i]), F64{})[0];
+  return !any(misfits);
+}
 
 int64_t find_misfit(const std::byte* elements, DType dtype, int64_t count, DType target) {
   const int64_t low = lowest_of(target);

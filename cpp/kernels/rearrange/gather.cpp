@@ -3,6 +3,7 @@
 #include "kernels/convert/convert.h"
 #include "kernels/loops/with_width.h"
 #include "kernels/rearrange/copy.h"
+#include "kernels/simd/opaque.h"
 #include "kernels/simd/simd.h"
 #include "kernels/threads/parallel.h"
 
@@ -13,12 +14,24 @@ using namespace simd;
 
 template <class T>
 void move_elements(Plane to, Plane from, Plane offsets, size_t rows, size_t columns) {
+  // A lookup in one table, the commonest kind, needs no strides.
+  constexpr size_t kAtOnce = 8;
+  const bool is_lookup =
+      to.column_stride == sizeof(T) && from.column_stride == 0 && offsets.column_stride == sizeof(ptrdiff_t);
+  const size_t in_groups = is_lookup ? columns / kAtOnce * kAtOnce : 0;
+#pragma GCC unroll 1
   for (size_t row = 0; row < rows; ++row) {
     std::byte* target = to.at(row, 0);
     const std::byte* source = from.at(row, 0);
     const std::byte* table = offsets.at(row, 0);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < in_groups; i += kAtOnce) {
+      const auto* own = opaque(reinterpret_cast<const ptrdiff_t*>(table) + i);
+      std::byte* group = opaque(target + i * sizeof(T));
+      for (size_t k = 0; k < kAtOnce; ++k) store(group + k * sizeof(T), load<T>(source + own[k]));
+    }
 #pragma GCC unroll 2
-    for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(columns); ++i) {
+    for (auto i = static_cast<ptrdiff_t>(in_groups); i < static_cast<ptrdiff_t>(columns); ++i) {
       const auto offset = load<ptrdiff_t>(table + i * offsets.column_stride);
       store(target + i * to.column_stride, load<T>(source + i * from.column_stride + offset));
     }
@@ -43,6 +56,10 @@ void gather_rows(Plane to, Plane from, Plane offsets, size_t rows, size_t bytes)
 void gather_plane(Plane to, Plane from, Plane offsets, size_t rows, size_t columns, int width) {
   if (offsets.column_stride == 0 && to.column_stride == width && from.column_stride == width && columns > 1) {
     const size_t bytes = columns * width;
+    // Such a row, as an RGBA pixel is, moves as one element.
+    if (bytes <= 8 && std::has_single_bit(bytes))
+      return gather_plane(to.transposed(), from.transposed(), offsets.transposed(), 1, rows,
+                          static_cast<int>(bytes));
     constexpr std::array kByLength = {gather_rows<uint16_t>, gather_rows<uint32_t>, gather_rows<uint64_t>,
                                       gather_rows<U8>};
     return kByLength[std::bit_width(std::min(bytes, sizeof(U8))) - 2](to, from, offsets, rows, bytes);
@@ -64,13 +81,39 @@ TL_INLINE uint32_t true_bits(const uint8_t* mask, size_t at, size_t size) {
   return bitmask(tail != 0);
 }
 
+// Whole vectors of indices, in place. Returns whether all were in range.
+[[gnu::noinline]] bool scale_indices(ptrdiff_t* indices, size_t count, ptrdiff_t extent, ptrdiff_t stride) {
+  using V = Vec<ptrdiff_t>;
+  Bits<V> highest{};
+#pragma GCC unroll 2
+  for (size_t i = 0; i < count; i += kLanes<V>) {
+    const V index = load<V>(indices + i);
+    const auto position = as<Bits<V>>(index + (as<V>(index < 0) & extent));
+    highest = max(highest, position);
+    store(indices + i, position * as<Bits<V>>(splat<V>(stride)));
+  }
+  return !any(highest >= as<Bits<V>>(splat<V>(extent)));
+}
+
 }  // namespace
 
-int64_t indices_to_offsets(ptrdiff_t* offsets, const std::byte* indices, DType dtype, size_t count,
-                           int64_t extent, ptrdiff_t stride) {
+TL_SMALL int64_t indices_to_offsets(ptrdiff_t* offsets, const std::byte* indices, DType dtype, size_t count,
+                                    int64_t extent, ptrdiff_t stride) {
+  size_t first = 0;
+  // An index that saturates is then out of range too.
+  if (extent < PTRDIFF_MAX && count >= kGroup) {
+    constexpr size_t kCached = 2048;
+    const Converter convert(dtype, dtype_of<ptrdiff_t>(), {.overflow = Overflow::Saturate});
+    for (size_t length = 0; count - first >= kGroup; first += length) {
+      length = std::min(kCached, (count - first) & -kGroup);
+      convert(offsets + first, indices + first * width_of(dtype), length);
+      if (!scale_indices(offsets + first, length, static_cast<ptrdiff_t>(extent), stride)) break;
+    }
+  }
+  // What is left over, or has a misfit to be found.
   const Converter widen(dtype, DType::Int64, {.overflow = Overflow::Saturate});
   std::array<int64_t, 512> block;
-  for (size_t first = 0; first < count; first += block.size()) {
+  for (; first < count; first += block.size()) {
     const size_t length = std::min(block.size(), count - first);
     widen(block.data(), indices + first * width_of(dtype), length);
     for (size_t i = 0; i < length; ++i) {

@@ -89,10 +89,86 @@ T* take_scratch(std::byte*& scratch, size_t count) {
   return reinterpret_cast<T*>(std::exchange(scratch, scratch + padded(int64_t{sizeof(T)} * count)));
 }
 
+// Short rows are ranked side by side, one in each lane. Each key in turn is inserted among the least so far,
+// without a branch. The cost grows with length times `wanted`.
+constexpr size_t kLongestShortRow = 128;
+constexpr size_t kMostShortPlaces = 32;
+
+bool is_short(size_t length, size_t wanted) {
+  return length <= (wanted <= 8 ? kLongestShortRow : kMostShortPlaces);
+}
+
+// `keys` holds a row for each lane. Fills `places` with the positions of their least keys, in order.
+template <class Key, class V = Vec<Key>>
+TL_INLINE void rank_side_by_side(V* places, const Key* keys, size_t length, size_t wanted) {
+  const auto column = [keys](size_t k, size_t pitch) {
+    V key{};
+    for (size_t lane = 0; lane < kLanes<V>; ++lane) key[lane] = keys[lane * pitch + k];
+    return key;
+  };
+  // One comparison is all that a pair takes, and the loops below would cost more than that.
+  if (length == 2) {
+    const V swaps = as<V>(column(1, 2) < column(0, 2));
+    places[0] = -swaps;
+    places[1] = swaps + 1;
+    return;
+  }
+  V least[kMostShortPlaces + 1];
+  V position{};
+#pragma GCC unroll 1
+  for (size_t k = 0; k < length; ++k, position += 1) {
+    const V key = column(k, length);
+    V moved = key;
+    V moved_place = position;
+    const size_t filled = std::min(k, wanted);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < filled; ++i) {
+      const auto yields = key < least[i];
+      moved = select(yields, std::exchange(least[i], select(yields, moved, least[i])), moved);
+      moved_place =
+          select(yields, std::exchange(places[i], select(yields, moved_place, places[i])), moved_place);
+    }
+    least[filled] = moved;
+    places[filled] = moved_place;
+  }
+}
+
+// As rank_rows(), but `positions` may be null too. Returns the first row that is left, for want of a whole
+// vector.
+template <class Key>
+[[gnu::noinline]] size_t rank_short_rows(const SortRows& rows, size_t begin, size_t end, size_t wanted,
+                                         int32_t* positions, Key* chosen) {
+  using V = Vec<Key>;
+  constexpr size_t kRows = kLanes<V>;
+  const KeyCodec<Key> codec(rows);
+  const size_t length = rows.length;
+  std::array<Key, 8 * kLongestShortRow> keys;
+  V places[kMostShortPlaces + 1];
+  while (end - begin >= kRows) {
+    const size_t count = std::min(keys.size() / length, end - begin) & -kRows;
+    const Key* bits = reinterpret_cast<const Key*>(rows.values) + begin * length;
+    codec.encode(keys.data(), bits, count * length);
+    for (size_t first = 0; first < count * length; first += kRows * length, begin += kRows) {
+      rank_side_by_side(places, keys.data() + first, length, wanted);
+#pragma GCC unroll 1
+      for (size_t i = 0, to = begin * wanted; i < wanted; ++i, ++to) {
+        const V place = places[i];
+        for (size_t lane = 0; lane < kRows && positions != nullptr; ++lane)
+          positions[to + lane * wanted] = static_cast<int32_t>(place[lane]);
+        for (size_t lane = 0; lane < kRows && chosen != nullptr; ++lane)
+          chosen[to + lane * wanted] = bits[first + lane * length + static_cast<size_t>(place[lane])];
+      }
+    }
+  }
+  return begin;
+}
+
 template <class Key>
 void sort_rows_of(const SortRows& rows, size_t begin, size_t end, std::byte* sorted, std::byte* scratch) {
   const KeyCodec<Key> codec(rows);
   const size_t length = rows.length;
+  // Without positions to carry, longer rows are sorted as fast one at a time.
+  if (length <= 8) begin = rank_short_rows(rows, begin, end, length, nullptr, reinterpret_cast<Key*>(sorted));
   auto* counters = take_scratch<uint32_t>(scratch, kRadixCounters);
   auto* spare = take_scratch<Key>(scratch, length);
   // Short rows are coded many at a time.
@@ -240,6 +316,8 @@ class Ranker {
 template <class Key>
 void rank_rows_of(const SortRows& rows, size_t begin, size_t end, size_t wanted, int32_t* positions,
                   std::byte* chosen, std::byte* scratch) {
+  if (is_short(rows.length, wanted))
+    begin = rank_short_rows(rows, begin, end, wanted, positions, reinterpret_cast<Key*>(chosen));
   const KeyCodec<Key> codec(rows);
   const Ranker<Key> ranker(rows.length, wanted, scratch);
   for (size_t row = begin; row < end; ++row) {

@@ -7,8 +7,10 @@
 
 namespace tensorlane::kernels {
 
+// Stops, and returns false, at a bin that is not one of the `length`.
+bool tally(int32_t* counts, uint32_t length, const int32_t* bins, size_t count);
+
 // Every bin is in range.
-void tally(int32_t* counts, const int32_t* bins, size_t count);
 void tally(double* sums, const int32_t* bins, const double* weights, size_t count);
 
 // Bin i is from edges[i] up to edges[i + 1], which only the last bin includes. What is outside is left out.

@@ -7,6 +7,7 @@ import { internals, type Tensor } from './handle.js';
 import type { Cell } from './cell.js';
 import { heapOriginOf } from './heap-arrays.js';
 import { Layout } from './info-slots.js';
+import { apart, copyBooleans, copyNumbers, firstOf, stagingArray } from './plain-rows.js';
 import { dtypeOfView, isBuffer, tagOf } from './typed-arrays.js';
 
 type Binary = ArrayBufferView | ArrayBufferLike;
@@ -50,6 +51,9 @@ export class Unsendable {
   }
 }
 
+/** A long plain array of numbers alone, or of booleans alone. */
+export type PackedList = Float64Array | Uint8Array;
+
 export type Argument =
   | undefined
   | null
@@ -61,6 +65,7 @@ export type Argument =
   | Layout
   | ArrayArgument
   | Unsendable
+  | PackedList
   | Argument[]
   | Map<string, Argument>;
 
@@ -111,6 +116,17 @@ function readBinary(source: Binary, dtype?: DType): ArrayArgument | Unsendable {
   return isGone ? new Unsendable('bytes that were transferred away') : array;
 }
 
+/** So few values cross faster one by one than in a typed array. */
+export const mostListed = 16;
+
+function pack(list: unknown[], length: number): PackedList | false {
+  const type = typeof firstOf(list);
+  if (type !== 'number' && type !== 'boolean') return false;
+  const [Class, copy] = type === 'number' ? [Float64Array, copyNumbers] : [Uint8Array, copyBooleans];
+  const values = stagingArray<PackedList>(Class, length);
+  return apart(copy)(values, 0, list, length) && values;
+}
+
 /** Small enough to be inlined, for the arguments that nearly every call has. */
 export function readArgument(op: string, value: unknown, depth = 0): Argument {
   if (value === undefined || typeof value === 'number' || internals.isTensor(value)) return value;
@@ -124,8 +140,11 @@ function readOther(op: string, value: unknown, depth: number): Argument {
     throw new TensorError('invalid-argument', `${op}: an argument is nested too deeply`);
   if (depth === 0) entriesRead = 0;
   if (Array.isArray(value)) {
-    if ((entriesRead += value.length) > mostEntries) throw tooManyEntries(op);
-    const list = new Array<Argument>(value.length);
+    const { length } = value;
+    if ((entriesRead += length) > mostEntries) throw tooManyEntries(op);
+    const packed = length > mostListed && pack(value, length);
+    if (packed) return packed;
+    const list = new Array<Argument>(length);
     for (let i = 0; i < list.length; i++) list[i] = readArgument(op, value[i], depth + 1);
     return list;
   }

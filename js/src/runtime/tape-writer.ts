@@ -3,11 +3,12 @@
 import { TensorError } from './errors.js';
 import { Tag, tinyBytes } from '../generated/tables.js';
 import { internals, type Tensor } from './handle.js';
-import { type Argument, ArrayArgument, Unsendable } from './arguments.js';
+import { type Argument, ArrayArgument, mostListed, type PackedList, Unsendable } from './arguments.js';
 import { Cell, wordsOfBytes } from './cell.js';
 import { cover, slots, words } from './heap.js';
 import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
+import { apart, endStaging } from './plain-rows.js';
 import { allocateFor, free, pageIn, place } from './storage.js';
 import { utf8Length, writeUtf8 } from './text.js';
 import { dtypeId, dtypeRow } from './typed-arrays.js';
@@ -15,6 +16,10 @@ import { dtypeId, dtypeRow } from './typed-arrays.js';
 const usualSlots = 4096;
 const cellRecordSlots = 5;
 const isWrittenSlot = 4;
+
+/** Of a longer layout, the tape gets only the start, and C++ asks for more: see cpp/bindings/lent_layout.h. */
+const mostLayoutSlots = 64;
+const lentLayouts: LayoutSlots[] = [];
 
 /** The tape's first slot in the heap, its size, and the next free slot, counted from the first. */
 let base = 0;
@@ -80,13 +85,28 @@ function writeCellRecord(cell: Cell): void {
   for (let i = 0; i < tiny.length; i++) tapeWords[first + i] = tiny[i];
 }
 
+function copyLentSlots(number: number, first: number, count: number, address: number): void {
+  cover(address / 8 + count);
+  const [layout, heap, start] = [lentLayouts[number], slots, address >>> 3];
+  for (let i = 0; i < count; i++) heap[start + i] = layout[first + i];
+}
+
+/** The slots that stand for a long layout. */
+function lend(layout: LayoutSlots): number[] {
+  (runtime().core as { copyLentSlots?: unknown }).copyLentSlots = copyLentSlots;
+  const start = layout.slice(0, mostLayoutSlots);
+  start[mostLayoutSlots - 1] = lentLayouts.push(layout) - 1;
+  return start;
+}
+
 function writeTensor(tag: Tag, cell: Cell, layout: LayoutSlots): void {
   const start = at;
   const isNew = cell.lastCall !== currentCall;
   // Listed before the tape can grow, which may fail or spill.
   cell.lastCall = currentCall;
   if (isNew) cells.push(cell);
-  writeSlots(begin(tag, 2 + layout.length) + 2, layout);
+  const sent = layout.length > mostLayoutSlots ? lend(layout) : layout;
+  writeSlots(begin(tag, 2 + sent.length) + 2, sent);
   if (isNew) writeCellRecord(cell);
   const first = base + start;
   slots[first + 1] = at - start;
@@ -99,6 +119,7 @@ function temporaryCell(bytes: Uint8Array): Cell {
   const cell = new Cell(bytes.length);
   if (bytes.length <= tinyBytes) cell.words = wordsOfBytes(bytes);
   else place(op, cell, bytes, currentCall);
+  endStaging(bytes);
   return cell;
 }
 
@@ -118,6 +139,54 @@ function writeCollection(tag: Tag, count: number, entries: readonly Argument[]):
   slots[base + start + 1] = at - start;
 }
 
+function writePacked(values: PackedList): void {
+  const payload = begin(values instanceof Uint8Array ? Tag.Booleans : Tag.Numbers, 1 + values.length);
+  slots[payload] = values.length;
+  slots.set(values, payload + 1);
+  endStaging(values);
+}
+
+/** Tiny tensors with one layout, such as rows to stack, need it only once. It returns false for any other list. */
+function writeAlike(list: readonly Argument[]): boolean {
+  const [first] = list;
+  if (!internals.isTensor(first)) return false;
+  const model = internals.layout(first, op);
+  const wordCount = internals.cell(first, op).words?.length;
+  if (!wordCount || model.length > mostLayoutSlots) return false;
+  const start = at;
+  const each = (wordCount + 1) >> 1;
+  const payload = begin(Tag.Alike, 2 + model.length + each * list.length);
+  writeSlots(payload, [list.length, model.length, ...model]);
+  const tape = words;
+  for (let i = 0, to = 2 * (payload + 2 + model.length); i < list.length; i++, to += 2 * each) {
+    const entry = list[i];
+    const tiny = internals.isTensor(entry) ? internals.cell(entry, op).words : undefined;
+    if (tiny?.length !== wordCount || !isSameLayout(internals.layout(entry as Tensor, op), model)) {
+      at = start;
+      return false;
+    }
+    for (let k = 0; k < wordCount; k++) tape[to + k] = tiny[k];
+  }
+  return true;
+}
+
+function isSameLayout(a: LayoutSlots, b: LayoutSlots): boolean {
+  for (let i = 0; i < b.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
+}
+
+function writeList(list: readonly Argument[]): void {
+  const { length } = list;
+  if (length > mostListed && apart(writeAlike)(list)) return;
+  let numbers = 0;
+  while (numbers < length && typeof list[numbers] === 'number') numbers++;
+  if (numbers === 0 || numbers < length) return writeCollection(Tag.List, length, list);
+  const payload = begin(Tag.Numbers, 1 + length);
+  const tape = slots;
+  tape[payload] = length;
+  for (let i = 0; i < length; i++) tape[payload + 1 + i] = list[i] as number;
+}
+
 function write(value: Argument): void {
   if (typeof value === 'number') {
     const payload = begin(Tag.Number, 1);
@@ -129,7 +198,7 @@ function write(value: Argument): void {
 }
 
 function writeOther(value: Exclude<Argument, number | undefined | Tensor>): void {
-  if (Array.isArray(value)) writeCollection(Tag.List, value.length, value);
+  if (Array.isArray(value)) writeList(value);
   else if (value === null) begin(Tag.Null, 0);
   else if (typeof value === 'boolean') writeSlots(begin(Tag.Boolean, 1), [value ? 1 : 0]);
   else if (typeof value === 'bigint')
@@ -138,6 +207,7 @@ function writeOther(value: Exclude<Argument, number | undefined | Tensor>): void
   else if (value instanceof Layout) writeSlots(begin(Tag.Layout, value.slots.length), value.slots);
   else if (value instanceof ArrayArgument) writeArray(value);
   else if (value instanceof Unsendable) writeText(Tag.Other, value.description);
+  else if (ArrayBuffer.isView(value)) writePacked(value);
   else {
     const entries: Argument[] = [];
     for (const [key, entry] of value) entries.push(key, entry);
@@ -176,5 +246,6 @@ export function releaseArguments(): void {
   for (let cell = cells.pop(); cell; cell = cells.pop()) {
     if (cell.handles === 0) free(op, cell);
   }
+  while (lentLayouts.pop());
   if (capacity > 16 * usualSlots) resize(usualSlots);
 }

@@ -1,40 +1,48 @@
 // Flattening and rebuilding nested arrays: the only loops over elements on this side of the boundary.
 
-import type { AnyTypedArray, DType, Nested } from '../runtime/dtypes.js';
+import type { AnyTypedArray, DType } from '../runtime/dtypes.js';
 import { TensorError } from '../runtime/errors.js';
 import { maxRank } from '../generated/tables.js';
-import { ArrayArgument, mostEntries, refuseForeignTensor, tooManyEntries } from '../runtime/arguments.js';
+import {
+  apart,
+  type ArrayClass,
+  copyBigints,
+  copyBooleans,
+  copyNumbers,
+  firstOf,
+  stagingArray,
+} from '../runtime/plain-rows.js';
+import { mostEntries, mostListed, refuseForeignTensor, tooManyEntries } from '../runtime/arguments.js';
 import { dtypeOfView, isBuffer, isTypedArray, tagOf } from '../runtime/typed-arrays.js';
 
 export interface Flattened {
   /**
-   * Numbers, booleans, or typed rows of one class, in one typed array. Anything else, or very few, is a list, which C++ checks
+   * Numbers, booleans, bigints, or typed rows of one class, in one typed array. Anything else, or very few, is a list, which C++ checks
    * value by value.
    */
-  values: Float64Array | Uint8Array | ArrayArgument | unknown[];
+  values: AnyTypedArray | unknown[];
   shape: number[];
-  /** The dtype that plain numbers or booleans have by their JavaScript type. */
+  /** The dtype that plain values have by their JavaScript type. */
   dtype: DType | undefined;
 }
 
 /** As many numbers as fill the largest heap on their way in. */
 const mostValues = 2 ** 29;
 
-/** So few values cross faster one by one than in a typed array. */
-const mostListed = 16;
-
 type ListTest = (value: unknown) => value is ArrayLike<unknown>;
 
-const isAnyList: ListTest = (value) => Array.isArray(value) || isTypedArray(value);
+/** Of views, only a `DataView` has no length. That is quicker to ask than the name of the class. */
+const isAnyList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && (value as Partial<Uint8Array>).length !== undefined);
 
 /** How many arrays the outermost one of this shape holds, at any depth. */
 const arraysIn = (shape: readonly number[]): number =>
   shape.slice(0, -1).reduceRight((inner, extent) => extent * (1 + inner), 0);
 
 /** Makes room outside the heap, of which an engine may have less than the limits allow. */
-function stage<T>(op: string, make: () => T): T {
+function stage<T>(op: string, Class: ArrayClass<T>, length: number): T {
   try {
-    return make();
+    return stagingArray(Class, length);
   } catch (cause) {
     throw new TensorError('out-of-memory', `${op}: the engine has no room to join the arrays`, { cause });
   }
@@ -44,29 +52,43 @@ function stage<T>(op: string, make: () => T): T {
 export const wellFormed = (value: unknown): unknown =>
   typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\uFFFD') : value;
 
-/** Calls `visit` with each innermost list, in order, and refuses nesting that is not rectangular. */
-function eachRow(
+/** The innermost lists, in order. It refuses nesting that is not rectangular. */
+function rowsOf(
   op: string,
   root: ArrayLike<unknown>,
   shape: number[],
   isList: ListTest,
-  visit: (row: ArrayLike<unknown>) => void,
-): void {
-  const path: number[] = [];
-  const descend = (node: unknown, depth: number): void => {
-    if (!isList(node) || node.length !== shape[depth]) {
-      const found = isList(node) ? `has length ${node.length}` : `is a ${tagOf(node).toLowerCase()}`;
-      const where = path.slice(0, depth).join('][');
-      throw new TensorError(
-        'shape',
-        `${op}: the arrays are ragged: [${where}] ${found}, but the first has length ${String(shape[depth])}`,
-      );
+): ArrayLike<unknown>[] {
+  if (shape.length === 1) return [root];
+  const rows = new Array<ArrayLike<unknown>>(shape.slice(0, -1).reduce((count, extent) => count * extent));
+  let count = 0;
+  const descend = (parent: ArrayLike<unknown>, path: number[]): void => {
+    const depth = path.length + 1;
+    const [length, isLast] = [shape[depth], depth === shape.length - 1];
+    for (let i = 0; i < shape[depth - 1]; i++) {
+      const node = parent[i];
+      if (!isList(node) || node.length !== length) {
+        const found = isList(node) ? `has length ${node.length}` : `is a ${tagOf(node).toLowerCase()}`;
+        const where = [...path, i].join('][');
+        throw new TensorError(
+          'shape',
+          `${op}: the arrays are ragged: [${where}] ${found}, but the first has length ${String(length)}`,
+        );
+      }
+      if (isLast) rows[count++] = node;
+      else descend(node, [...path, i]);
     }
-    if (depth === shape.length - 1) visit(node);
-    else for (let i = 0; i < node.length; i++) descend(node[(path[depth] = i)], depth + 1);
   };
-  descend(root, 0);
+  descend(root, []);
+  return rows;
 }
+
+/** For each type of plain value: the array that carries many of them, their dtype, and the loop that copies them. */
+const carriers = {
+  number: [Float64Array, 'float32', copyNumbers],
+  boolean: [Uint8Array, 'bool', copyBooleans],
+  bigint: [BigInt64Array, 'int64', copyBigints],
+} as const;
 
 /** With `asStrings`, a typed array is the bytes of one element rather than a row. */
 export function flatten(op: string, nested: unknown, asStrings = false): Flattened {
@@ -85,7 +107,7 @@ export function flatten(op: string, nested: unknown, asStrings = false): Flatten
   const isList: ListTest = asStrings ? Array.isArray : isAnyList;
   const shape: number[] = [];
   let first = nested;
-  for (; isList(first); first = first[0]) {
+  for (; isList(first); first = firstOf(first)) {
     if (shape.push(first.length) > maxRank) {
       throw new TensorError(
         'shape',
@@ -101,40 +123,41 @@ export function flatten(op: string, nested: unknown, asStrings = false): Flatten
     );
   }
   if (arraysIn(shape) > mostEntries) throw tooManyEntries(op);
-  const rows: ArrayLike<unknown>[] = [];
-  if (isList(nested)) eachRow(op, nested, shape, isList, (row) => rows.push(row));
-  else rows.push([nested]);
+  const rows = isList(nested) ? rowsOf(op, nested, shape, isList) : [[nested]];
   if (asStrings) return { values: listOf(op, rows), shape, dtype: undefined };
   const joined = joinTypedRows(op, rows);
   if (joined) return { values: joined, shape, dtype: undefined };
 
-  const isBool = typeof first === 'boolean';
-  const size = shape.reduce((count, extent) => count * extent, 1);
-  const values =
-    size <= mostListed
-      ? new Array<number>(size)
-      : stage(op, () => new (isBool ? Uint8Array : Float64Array)(size));
-  let count = 0;
-  for (const row of rows) {
-    for (let i = 0; i < row.length; i++) {
-      const value = row[i];
-      if (isBool ? typeof value === 'boolean' : typeof value === 'number') values[count++] = value as number;
-      else return { values: listOf(op, rows), shape, dtype: undefined };
-    }
+  const type = typeof first;
+  const [Class, dtype, copy] = carriers[type === 'boolean' || type === 'bigint' ? type : 'number'];
+  const length = shape.at(-1) ?? 1;
+  const size = rows.length * length;
+  if (type === 'bigint' && size > mostEntries) throw tooManyEntries(op);
+  const values = size <= mostListed ? new Array<unknown>(size) : stage<AnyTypedArray>(op, Class, size);
+  const copyRow = length > mostListed ? apart(copy) : copy;
+  for (let i = 0; i < rows.length; i++) {
+    if (!copyRow(values, i * length, rows[i], length))
+      return { values: listOf(op, rows), shape, dtype: undefined };
   }
-  return { values, shape, dtype: isBool ? 'bool' : 'float32' };
+  return { values, shape, dtype };
 }
 
 /** Rows of equal length as one array, if all are typed arrays of one dtype. */
-function joinTypedRows(op: string, rows: unknown[]): ArrayArgument | undefined {
+function joinTypedRows(op: string, rows: ArrayLike<unknown>[]): AnyTypedArray | undefined {
   const [first] = rows;
   if (!isTypedArray(first)) return undefined;
-  const dtype = dtypeOfView(first);
-  if (!rows.every((row): row is AnyTypedArray => isTypedArray(row) && dtypeOfView(row) === dtype))
-    return undefined;
-  const bytes = stage(op, () => new Uint8Array(rows.length * first.byteLength));
-  for (const [i, row] of rows.entries()) bytes.set(new ArrayArgument(row).bytes, i * first.byteLength);
-  return new ArrayArgument(bytes, dtype);
+  const { constructor, length } = first;
+  // Not the row's own constructor, which may be that of a subclass such as Buffer.
+  const Class = Reflect.get(globalThis, tagOf(first)) as Uint8ArrayConstructor;
+  const joined = stage(op, Class, rows.length * length);
+  for (let i = 0, at = 0; i < rows.length; i++, at += length) {
+    const row = rows[i] as Uint8Array;
+    if (row.constructor !== constructor && (!isTypedArray(row) || dtypeOfView(row) !== dtypeOfView(first)))
+      return undefined;
+    if (length > mostListed) joined.set(row, at);
+    else for (let k = 0; k < length; k++) joined[at + k] = row[k];
+  }
+  return joined;
 }
 
 function listOf(op: string, rows: ArrayLike<unknown>[]): unknown[] {
@@ -148,12 +171,34 @@ function listOf(op: string, rows: ArrayLike<unknown>[]): unknown[] {
   );
 }
 
-/** Engines keep an array's numbers unboxed only if the place that makes it never makes arrays of anything else. */
-function numberRow(values: ArrayLike<number>, start: number, length: number): number[] {
-  const row = new Array<number>(length);
-  for (let i = 0; i < length; i++) row[i] = values[start + i];
-  return row;
-}
+type RowMaker = (values: ArrayLike<unknown>, start: number, length: number) => unknown[];
+
+/**
+ * The same loop for each kind of value. Engines keep an array's numbers unboxed only if the place that makes it never
+ * makes arrays of anything else, and read typed arrays fast only where they meet few classes.
+ */
+const rowMakers = {
+  fractions(values, start, length) {
+    const row = new Array<unknown>(length);
+    for (let i = 0; i < length; i++) row[i] = values[start + i];
+    return row;
+  },
+  integers(values, start, length) {
+    const row = new Array<unknown>(length);
+    for (let i = 0; i < length; i++) row[i] = values[start + i];
+    return row;
+  },
+  booleans(values, start, length) {
+    const row = new Array<unknown>(length);
+    for (let i = 0; i < length; i++) row[i] = values[start + i] !== 0;
+    return row;
+  },
+  others(values, start, length) {
+    const row = new Array<unknown>(length);
+    for (let i = 0; i < length; i++) row[i] = values[start + i];
+    return row;
+  },
+} satisfies Record<string, RowMaker>;
 
 /** Refuses nested arrays that, to judge by the first at each depth, are too large to walk. */
 export function checkWalkable(op: string, nested: unknown): void {
@@ -178,19 +223,20 @@ export function checkNestable(op: string, shape: readonly number[]): void {
   );
 }
 
-/** Row-major values as arrays of the given shape. */
-export function nest<T>(values: ArrayLike<T>, shape: readonly number[]): Nested<T> {
-  const holdsNumbers = typeof values[0] === 'number';
+/** Row-major values as arrays of the given shape. With `asBooleans`, they are bytes that stand for true and false. */
+export function nest(values: ArrayLike<unknown>, shape: readonly number[], asBooleans = false): unknown {
+  const numbers =
+    (values as Uint8Array).BYTES_PER_ELEMENT < 4 || values instanceof Int32Array ? 'integers' : 'fractions';
+  const makeRow: RowMaker =
+    rowMakers[asBooleans ? 'booleans' : typeof values[0] === 'number' ? numbers : 'others'];
+  const last = shape.length - 1;
+  const rowLength = shape[last];
+  if (last <= 0) return last === 0 ? apart(makeRow)(values, 0, rowLength) : makeRow(values, 0, 1)[0];
   let next = 0;
-  const build = (depth: number): Nested<T> => {
-    if (depth === shape.length) return values[next++];
-    const length = shape[depth];
-    if (holdsNumbers && depth === shape.length - 1) {
-      next += length;
-      return numberRow(values as ArrayLike<number>, next - length, length) as T[];
-    }
-    const list = new Array<Nested<T>>(length);
-    for (let i = 0; i < length; i++) list[i] = build(depth + 1);
+  const build = (depth: number): unknown[] => {
+    const list = new Array<unknown>(shape[depth]);
+    if (depth < last - 1) for (let i = 0; i < list.length; i++) list[i] = build(depth + 1);
+    else for (let i = 0; i < list.length; i++) list[i] = makeRow(values, rowLength * next++, rowLength);
     return list;
   };
   return build(0);

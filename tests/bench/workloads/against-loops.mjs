@@ -168,12 +168,7 @@ const toArrays = Object.entries(nestingLoops).map(([name, loop]) =>
 
 /** The same call on an awkward tensor, and on a dense one of the same values. */
 const likeDense = (name, make, call) =>
-  versus(
-    name,
-    0.5,
-    (tl, hold) => make(tl, hold).map((t) => () => call(t)),
-    'dense',
-  );
+  versus(name, 0.5, (tl, hold) => make(tl, hold).map((t) => () => call(t)), { rival: 'dense' });
 
 function transposed(tl, hold) {
   const view = hold(hold(tl.tensor(floats(1001 * 999), { shape: [1001, 999] })).T);
@@ -210,7 +205,7 @@ const stopsEarly = (op, make) =>
     `${op} of 4000000, decided by the first`,
     0.5,
     (tl, hold) => [4_000_000, 40_000].map((size) => make(tl, hold, size)),
-    'of 40000',
+    { rival: 'of 40000' },
   );
 
 const earlyStops = [

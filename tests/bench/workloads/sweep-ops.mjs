@@ -84,7 +84,9 @@ const exponential = (op, isReduced, finish) => (row) => {
       if (!isReduced) out[at] = term;
     }
     if (isReduced) out[to] = largest + Math.log(total);
-    else for (let k = 0, at = from; k < length; k++, at += inner) out[at] = finish(a[at] - largest, out[at], total);
+    else
+      for (let k = 0, at = from; k < length; k++, at += inner)
+        out[at] = finish(a[at] - largest, out[at], total);
   };
   return [() => t[op](axis), eachLine(row, Real, isReduced ? 1 : length, line)];
 };
@@ -303,8 +305,15 @@ export const onEachElement = {
     'Same',
   ),
   ...methods({ div: (x, y) => x / y, ...mathOf('atan2 hypot') }, 'Real'),
-  ...methods({ eq: (x, y) => x === y, lt: (x, y) => x < y }, Uint8Array),
-  ...methods({ square: (x) => x * x, relu: (x) => Math.max(x, 0), ...mathOf('abs sign floor') }, 'Same', 1),
+  ...methods(
+    { eq: (x, y) => x === y, ne: (x, y) => x !== y, lt: (x, y) => x < y, ge: (x, y) => x >= y },
+    Uint8Array,
+  ),
+  ...methods(
+    { square: (x) => x * x, relu: (x) => Math.max(x, 0), ...mathOf('abs sign floor ceil trunc') },
+    'Same',
+    1,
+  ),
   ...methods({ isNaN: Number.isNaN, isFinite: Number.isFinite }, Uint8Array, 1),
   ...methods(
     {
@@ -341,7 +350,10 @@ export const onEachElement = {
     'Real',
   ),
   clone: ({ t, a }) => [() => t.clone(), () => a.slice()],
-  toTypedArray: ({ t, a }) => [() => t.toTypedArray(), () => a.slice()],
+  toTypedArray: ({ t, a, Same }) => [
+    () => t.toTypedArray(Same.name.slice(0, -5).toLowerCase()),
+    () => a.slice(),
+  ],
   tensor: ({ tl, a }) => [() => tl.tensor(a), () => a.slice()],
   full: ({ tl, t, a, Same }) => [
     () => tl.full(t.shape, 3, { dtype: t.dtype }),
@@ -401,8 +413,66 @@ export const onEachElement = {
   },
 };
 
+function countBits(word) {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** `rule(i)` is the value at each position. */
+const counting = (call, rule) => (row) => {
+  function loop() {
+    const out = new Float32Array(row.a.length);
+    for (let i = 0; i < out.length; i++) out[i] = rule(i);
+    return out;
+  }
+  return [() => call(row.tl, row.a.length), loop];
+};
+
+const quantization = { dtype: 'int8', scale: 1 / 32 };
+
+export const onFloats = {
+  ...methods({ neg: (x) => -x, round: Math.round }, 'Same', 1),
+  ...methods({
+    copySign: (x, y) => (y < 0 ? -Math.abs(x) : Math.abs(x)),
+    logAddExp: (x, y) => Math.max(x, y) + Math.log1p(Math.exp(-Math.abs(x - y))),
+  }),
+  arange: counting(
+    (tl, size) => tl.arange(0, size, 1, { dtype: 'float32' }),
+    (i) => i,
+  ),
+  linspace: counting(
+    (tl, size) => tl.linspace(0, (size - 1) / 2, size),
+    (i) => i / 2,
+  ),
+  zeros: ({ tl, t, a }) => [() => tl.zeros(t.shape), () => new Float32Array(a.length)],
+  quantize(row) {
+    const call = (t, _, tl) => tl.scope(() => t.quantize(quantization).bitcast('int8'));
+    return mapping(call, (x) => Math.max(-128, Math.min(Math.round(32 * x), 127)), Int8Array)(row);
+  },
+  dequantize({ t, hold }) {
+    const stored = hold(t.quantize(quantization));
+    const a = stored.toTypedArray();
+    return mapping(
+      () => stored.dequantize(),
+      (x) => x / 32,
+      Float32Array,
+    )({ a, b: a });
+  },
+};
+
 export const onIntegers = {
-  ...methods({ and: (x, y) => x & y, xor: (x, y) => x ^ y, shiftLeft: (x, y) => x << y }, 'Same'),
+  ...methods(
+    {
+      and: (x, y) => x & y,
+      or: (x, y) => x | y,
+      xor: (x, y) => x ^ y,
+      shiftRight: (x, y) => x >> y,
+      shiftLeft: (x, y) => x << y,
+    },
+    'Same',
+  ),
+  bitCount: mapping((t) => t.bitCount(), countBits),
   bincount({ tl, t, a }) {
     function loop() {
       const counts = new Int32Array(8);
@@ -508,6 +578,26 @@ export const onShortRows = {
 
 const [TWO, THREE] = [2, 3].map((side) => (length) => length === side * side);
 
+function invertTwo(out, to, i, { a }) {
+  const scale = 1 / (a[i] * a[i + 3] - a[i + 1] * a[i + 2]);
+  out[to] = a[i + 3] * scale;
+  out[to + 1] = -a[i + 1] * scale;
+  out[to + 2] = -a[i + 2] * scale;
+  out[to + 3] = a[i] * scale;
+}
+
+/** By cofactors. */
+function invertThree(out, to, i, { a }) {
+  for (let y = 0; y < 3; y++) {
+    const [below, above] = [i + 3 * ((y + 1) % 3), i + 3 * ((y + 2) % 3)];
+    out[to + y] = a[below + 1] * a[above + 2] - a[below + 2] * a[above + 1];
+    out[to + 3 + y] = a[below + 2] * a[above] - a[below] * a[above + 2];
+    out[to + 6 + y] = a[below] * a[above + 1] - a[below + 1] * a[above];
+  }
+  const scale = 1 / (a[i] * out[to] + a[i + 1] * out[to + 3] + a[i + 2] * out[to + 6]);
+  for (let k = 0; k < 9; k++) out[to + k] *= scale;
+}
+
 /** On square matrices, each of which is one row. */
 export const onMatrices = {
   det: rowByRow(
@@ -522,18 +612,46 @@ export const onMatrices = {
         a[i + 2] * (a[i + 3] * a[i + 7] - a[i + 4] * a[i + 6]);
     },
   ),
+  diagonal: rowByRow(
+    (row) => copied(row, () => row.t.diagonal({ axes: [1, 2] })),
+    Math.sqrt,
+    (out, to, from, { a, side }) => {
+      for (let k = 0; k < side; k++) out[to + k] = a[from + k * (side + 1)];
+    },
+  ),
+  inv({ tl, t, side, hold, ...row }) {
+    // A heavy diagonal keeps them far from singular.
+    const sound = hold(t.add(hold(hold(tl.eye(side)).mul(8))));
+    const fill = side === 2 ? invertTwo : invertThree;
+    return rowByRow(() => tl.inv(sound), sameWidth, fill)({ ...row, a: sound.toTypedArray() });
+  },
   tril: rowByRow(
     ({ t }) => t.tril(),
     sameWidth,
     (out, to, from, { a, side }) => {
-      for (let y = 0; y < side; y++) for (let x = 0; x <= y; x++) out[to + y * side + x] = a[from + y * side + x];
+      for (let y = 0; y < side; y++)
+        for (let x = 0; x <= y; x++) out[to + y * side + x] = a[from + y * side + x];
     },
   ),
   swapAxes: rowByRow(
     (row) => copied(row, () => row.t.swapAxes(1, 2)),
     sameWidth,
     (out, to, from, { a, side }) => {
-      for (let y = 0; y < side; y++) for (let x = 0; x < side; x++) out[to + y * side + x] = a[from + x * side + y];
+      for (let y = 0; y < side; y++)
+        for (let x = 0; x < side; x++) out[to + y * side + x] = a[from + x * side + y];
+    },
+  ),
+};
+
+export const onBoxes = {
+  convertBoxes: rowByRow(
+    ({ tl, t }) => tl.convertBoxes(t, 'cxcywh', 'xyxy'),
+    sameWidth,
+    (out, to, from, { a }) => {
+      for (let k = 0; k < 2; k++) {
+        out[to + k] = a[from + k] - a[from + k + 2] / 2;
+        out[to + k + 2] = a[from + k] + a[from + k + 2] / 2;
+      }
     },
   ),
 };

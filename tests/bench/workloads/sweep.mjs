@@ -49,11 +49,12 @@ function rows(table, cases, more = () => ({})) {
     cases.map((given) => {
       const { shape, axis, dtype = 'float32', note = axis === undefined ? '' : `, axis ${axis}` } = given;
       const name = `${op}, ${shape.join('×')} ${dtype}${note}`;
-      const row = versus(name, undefined, async (tl, hold) => {
+      async function make(tl, hold) {
         const fresh = await import(`./sweep-ops.mjs?${encodeURIComponent(name)}`);
         const operands = operandsOf(tl, hold, given);
         return fresh[table][op]({ ...operands, ...more(operands) });
-      });
+      }
+      const row = versus(name, undefined, make, { tolerance: dtype.endsWith('float16') ? 2 ** -7 : 1e-3 });
       return { ...row, needs: 'node' };
     }),
   );
@@ -81,6 +82,8 @@ export const sweep = [
     [2, 3].map((side) => ({ shape: [SIZE / side ** 2, side, side] })),
     ({ t: { shape } }) => ({ outer: shape[0], side: shape[1], length: shape[1] ** 2 }),
   ),
+  ...rows('onBoxes', [{ shape: [SIZE / 4, 4] }], () => ({ outer: SIZE / 4, length: 4 })),
+  ...rows('onFloats', [{ shape: [SIZE] }]),
   ...rows('withPlainArrays', [{ shape: [SIZE], note: ', from plain arrays' }], ({ b }) => ({
     list: Array.from(b),
     places: wholes(Array, SIZE, SIZE, 3),

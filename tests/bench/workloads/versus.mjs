@@ -12,11 +12,14 @@ export const wholes = (Class, count, limit, seed = 1) =>
 /** Of several results, the one that is checked. */
 const principal = (result) => result.indices ?? result.counts ?? result;
 
+/** The check subtracts, so it cannot compare infinities. */
+const finite = (value) => Math.max(-3e38, Math.min(Number(value), 3e38));
+
 function numbersIn(result) {
   if (Array.isArray(result)) return result.flatMap(numbersIn);
   if (typeof result !== 'object') return [Number(result)];
   const values = principal(result);
-  return Array.from(ArrayBuffer.isView(values) ? values : values.toTypedArray('float64'), Number);
+  return Array.from(ArrayBuffer.isView(values) ? values : values.toTypedArray('float64'), finite);
 }
 
 const contender = (run) => ({ run, read: numbersIn, free: (result) => result.dispose?.() });
@@ -25,7 +28,7 @@ const contender = (run) => ({ run, read: numbersIn, free: (result) => result.dis
  * `make(tl, hold)` returns our call and its rival, or a promise of them. `hold(tensor)` returns an input that is freed
  * after the row.
  */
-export function versus(name, required, make, rival = 'plain loop') {
+export function versus(name, required, make, { rival = 'plain loop', tolerance = 0 } = {}) {
   async function prepare({ tl }) {
     const held = [];
     const [ours, theirs] = await make(tl, (t) => (held.push(t), t));
@@ -34,7 +37,7 @@ export function versus(name, required, make, rival = 'plain loop') {
     answer.dispose?.();
     return {
       expected,
-      tolerance: 2e-3,
+      tolerance,
       contenders: { tensorlane: contender(ours), [rival]: contender(theirs) },
       cleanUp: () => held.forEach((t) => t.dispose()),
     };
