@@ -23,7 +23,7 @@ TensorInfo read_lent_layout(std::span<const Slot> layout) {
 PickedTensor::PickedTensor(const Value& value) : value_(value), tensor_(borrow()) {}
 
 Tensor PickedTensor::borrow() {
-  if (!value_.is(Tag::Tensor) || !is_lent(value_.layout_slots())) return value_.tensor();
+  if (!is_lent(value_)) return value_.tensor();
   const Slot* slots = value_.layout_slots().data();
   TensorInfo info;
   const Slot* rest = read_plain_layout(slots, info);

@@ -15,6 +15,7 @@ namespace tensorlane::bindings {
 inline constexpr size_t kMostLayoutSlots = 64;
 
 inline bool is_lent(std::span<const Slot> layout) { return layout.size() > kMostLayoutSlots; }
+inline bool is_lent(const Value& value) { return value.is(Tag::Tensor) && is_lent(value.layout_slots()); }
 
 TensorInfo read_lent_layout(std::span<const Slot> layout);
 

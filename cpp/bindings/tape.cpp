@@ -1,6 +1,7 @@
 #include "bindings/tape.h"
 
 #include "core/layout.h"
+#include "kernels/simd/simd.h"
 
 namespace tensorlane::bindings {
 namespace {
@@ -12,11 +13,11 @@ constexpr int kHasAttributes = 8;
 // Stands for an absent axis, pixel format, size or list, none of which is ever negative.
 constexpr int64_t kAbsent = -1;
 
-void put(std::vector<Slot>& tape, std::initializer_list<int64_t> values) {
+[[gnu::noinline]] TL_SMALL void put(std::vector<Slot>& tape, std::initializer_list<int64_t> values) {
   for (const int64_t value : values) tape.push_back(static_cast<Slot>(value));
 }
 
-void put_dims(std::vector<Slot>& tape, const Dims* dims) {
+[[gnu::noinline]] TL_SMALL void put_dims(std::vector<Slot>& tape, const Dims* dims) {
   if (dims == nullptr) return put(tape, {kAbsent});
   put(tape, {dims->rank()});
   for (const int64_t value : *dims) put(tape, {value});
@@ -29,7 +30,7 @@ std::optional<int64_t> take_optional(const Slot*& slots) {
   return value == kAbsent ? std::nullopt : std::optional(value);
 }
 
-std::optional<Dims> take_dims(const Slot*& slots) {
+[[gnu::noinline]] TL_SMALL std::optional<Dims> take_dims(const Slot*& slots) {
   const int64_t rank = take(slots);
   if (rank == kAbsent) return std::nullopt;
   Dims dims;
@@ -37,22 +38,32 @@ std::optional<Dims> take_dims(const Slot*& slots) {
   return dims;
 }
 
-void put_quantization(std::vector<Slot>& tape, const Quantization& quantization) {
+[[gnu::noinline]] TL_SMALL void put_quantization(std::vector<Slot>& tape, const Quantization& quantization) {
   put(tape, {quantization.axis.value_or(kAbsent), std::ssize(quantization.scales)});
-  for (const Slot scale : quantization.scales) tape.push_back(scale);
-  for (const int64_t zero_point : quantization.zero_points) put(tape, {zero_point});
+  const size_t count = quantization.scales.size();
+  tape.resize(tape.size() + 2 * count);
+  Slot* slots = tape.data() + tape.size() - 2 * count;
+  for (size_t i = 0; i < count; ++i) {
+    slots[i] = quantization.scales[i];
+    slots[count + i] = static_cast<Slot>(quantization.zero_points[i]);
+  }
 }
 
-std::shared_ptr<const Quantization> take_quantization(const Slot*& slots) {
+[[gnu::noinline]] TL_SMALL std::shared_ptr<const Quantization> take_quantization(const Slot*& slots) {
   auto quantization = std::make_shared<Quantization>();
   quantization->axis = take_optional(slots);
-  const int64_t count = take(slots);
-  for (int64_t i = 0; i < count; ++i) quantization->scales.push_back(static_cast<float>(*slots++));
-  for (int64_t i = 0; i < count; ++i) quantization->zero_points.push_back(take(slots));
+  const auto count = static_cast<size_t>(take(slots));
+  quantization->scales = std::vector<float>(count);
+  quantization->zero_points = std::vector<int64_t>(count);
+  const Slot* const pairs = std::exchange(slots, slots + 2 * count);
+  for (size_t i = 0; i < count; ++i) {
+    quantization->scales[i] = static_cast<float>(pairs[i]);
+    quantization->zero_points[i] = static_cast<int64_t>(pairs[count + i]);
+  }
   return quantization;
 }
 
-void put_attributes(std::vector<Slot>& tape, const Attributes& attributes) {
+[[gnu::noinline]] TL_SMALL void put_attributes(std::vector<Slot>& tape, const Attributes& attributes) {
   const auto& [format, padding, has_pixel_axis, pixel, label, region, resizable, bytes, original,
                is_explicit] = attributes;
   put(tape, {static_cast<int64_t>(format), padding.top, padding.right, padding.bottom, padding.left,
@@ -64,7 +75,7 @@ void put_attributes(std::vector<Slot>& tape, const Attributes& attributes) {
   if (region) put_dims(tape, &region->shape);
 }
 
-Attributes take_attributes(const Slot* slots) {
+[[gnu::noinline]] TL_SMALL void take_attributes(const Slot* slots, TensorInfo& info) {
   Attributes attributes;
   auto& [format, padding, has_pixel_axis, pixel, label, region, resizable, bytes, original, is_explicit] =
       attributes;
@@ -79,7 +90,7 @@ Attributes take_attributes(const Slot* slots) {
   for (int64_t left = take(slots); left > 0; --left) label += static_cast<char>(take(slots));
   original = take_dims(slots);
   if (const std::optional<Dims> anchor = take_dims(slots)) region = Region{*anchor, *take_dims(slots)};
-  return attributes;
+  set_attributes(info, attributes);
 }
 
 }  // namespace
@@ -116,7 +127,7 @@ TensorInfo read_layout(const Slot* slots) {
   const int flags = static_cast<int>(slots[kFlagsSlot]);
   slots = read_plain_layout(slots, info);
   if ((flags & kQuantized) != 0) info.quantization = take_quantization(slots);
-  if ((flags & kHasAttributes) != 0) set_attributes(info, take_attributes(slots));
+  if ((flags & kHasAttributes) != 0) take_attributes(slots, info);
   return info;
 }
 

@@ -24,7 +24,7 @@ bool is_alike(const Value& part, std::span<const Slot> model, bool is_ragged) {
 
 std::optional<Tensor> join_alike(const Value& list, const Value& axis, bool stacks) {
   const Value head = list.first();
-  if (!head.is(Tag::Tensor) || list.count() <= kFewParts || is_lent(head.layout_slots())) return std::nullopt;
+  if (!head.is(Tag::Tensor) || list.count() <= kFewParts || is_lent(head)) return std::nullopt;
   const Tensor first = head.tensor();
   Shape shape = first.shape();
   if (stacks) shape.insert(0, 1);

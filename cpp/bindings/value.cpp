@@ -4,6 +4,7 @@
 
 #include "bindings/lent_layout.h"
 #include "core/error.h"
+#include "kernels/simd/simd.h"
 #include "ops/copy.h"
 
 namespace tensorlane::bindings {
@@ -15,7 +16,7 @@ std::string_view text_at(const Slot* payload) {
   return {reinterpret_cast<const char*>(payload + 1), static_cast<size_t>(payload[0])};
 }
 
-std::string quoted_list(std::span<const std::string_view> names) {
+TL_SMALL std::string quoted_list(std::span<const std::string_view> names) {
   std::string list;
   for (const std::string_view name : names) list += format(list.empty() ? "'{}'" : ", '{}'", {name});
   return list;
@@ -80,13 +81,13 @@ DType Value::dtype() const {
   return dtype_named(string());
 }
 
-size_t Value::position_in(std::span<const std::string_view> names) const {
+TL_SMALL size_t Value::position_in(std::span<const std::string_view> names) const {
   const auto found = is(Tag::String) ? std::ranges::find(names, string()) : names.end();
   if (found == names.end()) refuse("one of " + quoted_list(names));
   return static_cast<size_t>(found - names.begin());
 }
 
-std::vector<double> Value::numbers() const {
+[[gnu::noinline]] TL_SMALL std::vector<double> Value::numbers() const {
   if (tag_ == Tag::Numbers) return {payload() + 1, end()};
   if (is(Tag::Array) || is(Tag::Tensor)) {
     const Tensor values = contiguous_as(borrow(), DType::Float64);
@@ -102,7 +103,7 @@ std::vector<double> Value::numbers() const {
   return values;
 }
 
-std::vector<int64_t> Value::integers() const {
+[[gnu::noinline]] TL_SMALL std::vector<int64_t> Value::integers() const {
   // A tensor where a shape or axes belong is a slip, such as zeros(t) for zeros(t.shape).
   if (is(Tag::Tensor)) refuse("a number or an array of numbers");
   std::vector<int64_t> values;
@@ -117,6 +118,7 @@ Dims Value::dims() const {
   // A short list of whole numbers, as nearly every call has, is read without allocating.
   Dims dims;
   if (tag_ == Tag::Numbers && count() <= kMaxRank) {
+#pragma GCC unroll 1
     for (const Slot value : std::span(payload() + 1, count())) {
       if (!is_safe_integer(value)) return Dims(integers());
       dims.push_back(static_cast<int64_t>(value));
@@ -166,7 +168,7 @@ Tensor Value::target() const {
   return t;
 }
 
-std::optional<Tensor> Value::optional_target() const {
+TL_SMALL std::optional<Tensor> Value::optional_target() const {
   return is_given() ? std::optional(target()) : std::nullopt;
 }
 
@@ -180,7 +182,7 @@ Tensor Value::owned_array() const {
   return cell().is_temporary != 0 ? values : clone(values);
 }
 
-Shape Value::nesting() const {
+TL_SMALL Shape Value::nesting() const {
   if (is(Tag::Array)) return array().shape();
   if (!is(Tag::List)) return {};
   Shape shape = first().nesting();
@@ -188,7 +190,7 @@ Shape Value::nesting() const {
   return shape;
 }
 
-void Value::copy_numbers(const Shape& shape, int axis, double*& to) const {
+TL_SMALL void Value::copy_numbers(const Shape& shape, int axis, double*& to) const {
   const bool is_last = axis == shape.rank() - 1;
   const Shape own = nesting();
   if (own.rank() != shape.rank() - axis || own[0] != shape[axis]) {
@@ -219,7 +221,7 @@ bool Value::copy_packed(std::span<const int64_t> shape, bool takes_booleans, dou
   return true;
 }
 
-std::optional<Tensor> Value::many_numbers(bool takes_booleans) const {
+TL_SMALL std::optional<Tensor> Value::many_numbers(bool takes_booleans) const {
   constexpr Slot kFewSlots = 24;
   if (!is(Tag::List) || slots_[1] <= kFewSlots) return std::nullopt;
   const Shape shape = nesting();
@@ -236,7 +238,7 @@ std::optional<Tensor> Value::many_numbers(bool takes_booleans) const {
   return t;
 }
 
-Tensor Value::tensor_or_numbers() const {
+TL_SMALL Tensor Value::tensor_or_numbers() const {
   if (is(Tag::Tensor) || is(Tag::Array)) return borrow();
   if (std::optional<Tensor> many = many_numbers(false)) return std::move(*many);
   if (!is(Tag::List)) refuse("a tensor or nested arrays of numbers");
@@ -246,7 +248,9 @@ Tensor Value::tensor_or_numbers() const {
   return t;
 }
 
-TensorInfo Value::layout() const { return is(Tag::Layout) ? read_layout(payload()) : tensor().info(); }
+[[gnu::noinline]] TL_SMALL TensorInfo Value::layout() const {
+  return is(Tag::Layout) ? read_layout(payload()) : tensor().info();
+}
 
 Value Value::packed_entry(size_t position) const {
   if (is_alike_list()) {
@@ -258,19 +262,17 @@ Value Value::packed_entry(size_t position) const {
   return {payload() + 1 + position - kHeaderSlots, name_, tag_ == Tag::Numbers ? Tag::Number : Tag::Boolean};
 }
 
-Value Value::first() const {
+[[gnu::noinline]] Value Value::first() const {
   if (is_packed_list()) return packed_entry(0);
   return {is(Tag::List) && count() > 0 ? payload() + 1 : nullptr, name_};
 }
 
 std::vector<Value> Value::list() const {
   if (!is(Tag::List)) refuse("an array");
-  std::vector<Value> entries(count(), *this);
-  Slot* at = payload() + 1;
-  for (size_t i = 0; i < entries.size(); ++i) {
-    entries[i] = is_packed_list() ? packed_entry(i) : Value(at, name_);
-    if (!is_packed_list()) at = entries[i].end();
-  }
+  std::vector<Value> entries(count(), first());
+#pragma GCC unroll 1
+  for (size_t i = 1; i < entries.size(); ++i)
+    entries[i] = is_packed_list() ? packed_entry(i) : Value(entries[i - 1].end(), name_);
   return entries;
 }
 
@@ -297,7 +299,7 @@ Value Value::operator[](std::string_view key) const {
   return {nullptr, key};
 }
 
-std::string Value::describe() const {
+TL_SMALL std::string Value::describe() const {
   constexpr size_t kMostEntries = 10;
   constexpr size_t kMostBytes = 60;
   switch (tag()) {
@@ -328,7 +330,7 @@ std::string Value::describe() const {
   }
 }
 
-void Value::refuse(std::string_view expected) const {
+TL_SMALL void Value::refuse(std::string_view expected) const {
   fail(ErrorCode::InvalidArgument, "{} must be {}, got {}", name_, expected, describe());
 }
 

@@ -35,17 +35,15 @@ void bind_view(Call& call) {
   call.give(t.view(Rule(t.info(), call)));
 }
 
-// Likewise, for a rule that may keep only a few of the tensor's scales.
 [[gnu::noinline]] void give_part(Call& call, TensorInfo (*rule)(const TensorInfo&, const Call&)) {
   PickedTensor source(call.arg(0, "this"));
-  const Tensor& t = source.tensor();
-  const Tensor part = t.view(rule(t.info(), call));
-  part.info().quantization ? call.give(source.settle(part)) : call.give(part);
+  call.give(source.settle(source.tensor().view(rule(source.tensor().info(), call))));
 }
 
+// As bind_view(), for a rule that may keep only a few of the tensor's scales.
 template <TensorInfo (*Rule)(const TensorInfo&, const Call&)>
 void bind_part(Call& call) {
-  give_part(call, Rule);
+  is_lent(call.arg(0, "this")) ? give_part(call, Rule) : bind_view<Rule>(call);
 }
 
 void give_views(Call& call, const Tensor& t, const std::vector<TensorInfo>& layouts) {
@@ -149,7 +147,7 @@ void bind_unstack(Call& call) {
 EMSCRIPTEN_BINDINGS(views) {
   expose<bind_part<index_rule>>("index");
   expose<bind_part<slice_rule>>("slice");
-  expose<bind_part<region_rule>>("region");
+  expose<bind_view<region_rule>>("region");
   expose<bind_view<transpose_rule>>("transpose");
   expose<bind_view<swap_axes_rule>>("swapAxes");
   expose<bind_view<move_axis_rule>>("moveAxis");

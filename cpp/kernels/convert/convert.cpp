@@ -124,7 +124,7 @@ void Converter::add(StepFunction function, DType target) {
   if (function != nullptr) steps_[step_count_++] = {function, target};
 }
 
-void Converter::add_to_float(DType from, DType to, CastRule rule) {
+TL_SMALL void Converter::add_to_float(DType from, DType to, CastRule rule) {
   const DType wide = arithmetic_dtype(from);
   if (to == DType::Float64) return add(pick(kToFloat64, wide), to);
   // Nothing rounds twice if float32 is the end, or holds the source, or holds all that does not overflow.
@@ -136,7 +136,7 @@ void Converter::add_to_float(DType from, DType to, CastRule rule) {
   add(float_narrowing(to), to);
 }
 
-void Converter::add_float_to_integer(DType from, DType to, CastRule rule) {
+TL_SMALL void Converter::add_float_to_integer(DType from, DType to, CastRule rule) {
   const bool single = from == DType::Float32;
   add((single ? kRound<F32> : kRound<F64>)[static_cast<size_t>(rule.rounding)], from);
   const bool saturate = rule.overflow != Overflow::Wrap;
@@ -156,7 +156,7 @@ void Converter::add_float_to_integer(DType from, DType to, CastRule rule) {
   }
 }
 
-void Converter::add_integer_to_integer(DType from, DType to, bool saturate) {
+TL_SMALL void Converter::add_integer_to_integer(DType from, DType to, bool saturate) {
   if (from == to) return;
   const bool narrowing_saturates = from == DType::Int32 && bits_of(to) < 32;
   if (saturate && !narrowing_saturates) add(pick(kClamp, from), to);

@@ -11,7 +11,7 @@ namespace tensorlane::kernels {
 namespace {
 
 template <class T>
-int64_t find_outside(const std::byte* elements, DType dtype, int64_t count, T low, T high) {
+TL_SMALL int64_t find_outside(const std::byte* elements, DType dtype, int64_t count, T low, T high) {
   const Converter convert(dtype, dtype_of<T>());
   std::array<T, 512> block;
   for (int64_t first = 0; first < count; first += block.size()) {
@@ -46,7 +46,7 @@ bool narrow_exactly(int32_t* to, const double* from, size_t count) {
   return !any(misfits);
 }
 
-int64_t find_misfit(const std::byte* elements, DType dtype, int64_t count, DType target) {
+TL_SMALL int64_t find_misfit(const std::byte* elements, DType dtype, int64_t count, DType target) {
   const int64_t low = lowest_of(target);
   const uint64_t high = highest_of(target);
   if (is_float(dtype)) {

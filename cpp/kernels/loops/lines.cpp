@@ -145,8 +145,8 @@ void StagingBlock::write(const Plane& to, size_t rows, size_t columns, size_t pi
   copy_plane(to.from(0, moved), block.from(0, moved), rows, columns - moved, width);
 }
 
-void map_lines(const LineTask& task, const Shape& shape, int axis, const Strided& from, DType from_dtype,
-               const Strided& to, DType to_dtype) {
+TL_SMALL void map_lines(const LineTask& task, const Shape& shape, int axis, const Strided& from,
+                        DType from_dtype, const Strided& to, DType to_dtype) {
   const auto length = static_cast<size_t>(shape[axis]);
   const auto from_stride = static_cast<ptrdiff_t>(from.strides[axis] * from.width);
   const auto to_stride = static_cast<ptrdiff_t>(to.strides[axis] * to.width);

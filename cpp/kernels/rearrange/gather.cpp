@@ -30,7 +30,7 @@ void move_elements(Plane to, Plane from, Plane offsets, size_t rows, size_t colu
       std::byte* group = opaque(target + i * sizeof(T));
       for (size_t k = 0; k < kAtOnce; ++k) store(group + k * sizeof(T), load<T>(source + own[k]));
     }
-#pragma GCC unroll 2
+#pragma GCC unroll 1
     for (auto i = static_cast<ptrdiff_t>(in_groups); i < static_cast<ptrdiff_t>(columns); ++i) {
       const auto offset = load<ptrdiff_t>(table + i * offsets.column_stride);
       store(target + i * to.column_stride, load<T>(source + i * from.column_stride + offset));
@@ -56,13 +56,13 @@ void gather_rows(Plane to, Plane from, Plane offsets, size_t rows, size_t bytes)
 void gather_plane(Plane to, Plane from, Plane offsets, size_t rows, size_t columns, int width) {
   if (offsets.column_stride == 0 && to.column_stride == width && from.column_stride == width && columns > 1) {
     const size_t bytes = columns * width;
-    // Such a row, as an RGBA pixel is, moves as one element.
-    if (bytes <= 8 && std::has_single_bit(bytes))
-      return gather_plane(to.transposed(), from.transposed(), offsets.transposed(), 1, rows,
-                          static_cast<int>(bytes));
     constexpr std::array kByLength = {gather_rows<uint16_t>, gather_rows<uint32_t>, gather_rows<uint64_t>,
                                       gather_rows<U8>};
-    return kByLength[std::bit_width(std::min(bytes, sizeof(U8))) - 2](to, from, offsets, rows, bytes);
+    if (bytes > 8 || !std::has_single_bit(bytes))
+      return kByLength[std::bit_width(std::min(bytes, sizeof(U8))) - 2](to, from, offsets, rows, bytes);
+    // Such a row, as an RGBA pixel is, moves as one element.
+    width = static_cast<int>(bytes);
+    columns = 1;
   }
   if (columns < 8 && rows > columns) {
     to = to.transposed();
@@ -85,7 +85,7 @@ TL_INLINE uint32_t true_bits(const uint8_t* mask, size_t at, size_t size) {
 [[gnu::noinline]] bool scale_indices(ptrdiff_t* indices, size_t count, ptrdiff_t extent, ptrdiff_t stride) {
   using V = Vec<ptrdiff_t>;
   Bits<V> highest{};
-#pragma GCC unroll 2
+#pragma GCC unroll 1
   for (size_t i = 0; i < count; i += kLanes<V>) {
     const V index = load<V>(indices + i);
     const auto position = as<Bits<V>>(index + (as<V>(index < 0) & extent));

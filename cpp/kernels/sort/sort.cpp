@@ -3,6 +3,7 @@
 
 #include "kernels/sort/sort.h"
 
+#include "kernels/rearrange/copy.h"
 #include "kernels/simd/constant.h"
 #include "kernels/simd/simd.h"
 #include "kernels/sort/radix_sort.h"
@@ -94,23 +95,27 @@ T* take_scratch(std::byte*& scratch, size_t count) {
 constexpr size_t kLongestShortRow = 128;
 constexpr size_t kMostShortPlaces = 32;
 
+// Whether that beats ranking a row by itself, which gets quicker once a row is long enough for a Selection.
+template <class Key>
 bool is_short(size_t length, size_t wanted) {
-  return length <= (wanted <= 8 ? kLongestShortRow : kMostShortPlaces);
+  const size_t most_work = (length <= kMostShortPlaces ? 700 : 300) / (sizeof(Key) == 4 ? 1 : 4);
+  return length <= kLongestShortRow && length * (wanted + 2) <= most_work;
 }
 
-// `keys` holds a row for each lane. Fills `places` with the positions of their least keys, in order.
+// `keys` holds a row for each lane. Puts the positions of their least keys, in order, at every `pitch`-th of
+// `places`, and may write one more.
 template <class Key, class V = Vec<Key>>
-TL_INLINE void rank_side_by_side(V* places, const Key* keys, size_t length, size_t wanted) {
-  const auto column = [keys](size_t k, size_t pitch) {
+TL_INLINE void rank_side_by_side(V* places, size_t pitch, const Key* keys, size_t length, size_t wanted) {
+  const auto column = [keys](size_t k, size_t apart) {
     V key{};
-    for (size_t lane = 0; lane < kLanes<V>; ++lane) key[lane] = keys[lane * pitch + k];
+    for (size_t lane = 0; lane < kLanes<V>; ++lane) key[lane] = keys[lane * apart + k];
     return key;
   };
   // One comparison is all that a pair takes, and the loops below would cost more than that.
   if (length == 2) {
     const V swaps = as<V>(column(1, 2) < column(0, 2));
     places[0] = -swaps;
-    places[1] = swaps + 1;
+    places[pitch] = swaps + 1;
     return;
   }
   V least[kMostShortPlaces + 1];
@@ -125,11 +130,11 @@ TL_INLINE void rank_side_by_side(V* places, const Key* keys, size_t length, size
     for (size_t i = 0; i < filled; ++i) {
       const auto yields = key < least[i];
       moved = select(yields, std::exchange(least[i], select(yields, moved, least[i])), moved);
-      moved_place =
-          select(yields, std::exchange(places[i], select(yields, moved_place, places[i])), moved_place);
+      V& place = places[i * pitch];
+      moved_place = select(yields, std::exchange(place, select(yields, moved_place, place)), moved_place);
     }
     least[filled] = moved;
-    places[filled] = moved_place;
+    places[filled * pitch] = moved_place;
   }
 }
 
@@ -142,23 +147,31 @@ template <class Key>
   constexpr size_t kRows = kLanes<V>;
   const KeyCodec<Key> codec(rows);
   const size_t length = rows.length;
-  std::array<Key, 8 * kLongestShortRow> keys;
-  V places[kMostShortPlaces + 1];
+  constexpr size_t kBlock = 8 * kLongestShortRow;
+  std::array<Key, kBlock> keys;
+  std::array<V, 2 * kBlock / kRows> places;
   while (end - begin >= kRows) {
-    const size_t count = std::min(keys.size() / length, end - begin) & -kRows;
+    const size_t vectors = std::min(kBlock / length, end - begin) / kRows;
+    const size_t count = vectors * kRows;
     const Key* bits = reinterpret_cast<const Key*>(rows.values) + begin * length;
     codec.encode(keys.data(), bits, count * length);
-    for (size_t first = 0; first < count * length; first += kRows * length, begin += kRows) {
-      rank_side_by_side(places, keys.data() + first, length, wanted);
 #pragma GCC unroll 1
-      for (size_t i = 0, to = begin * wanted; i < wanted; ++i, ++to) {
-        const V place = places[i];
-        for (size_t lane = 0; lane < kRows && positions != nullptr; ++lane)
-          positions[to + lane * wanted] = static_cast<int32_t>(place[lane]);
-        for (size_t lane = 0; lane < kRows && chosen != nullptr; ++lane)
-          chosen[to + lane * wanted] = bits[first + lane * length + static_cast<size_t>(place[lane])];
-      }
+    for (size_t v = 0; v < vectors; ++v)
+      rank_side_by_side(&places[v], vectors, &keys[v * kRows * length], length, wanted);
+    const Plane found{reinterpret_cast<std::byte*>(places.data()), sizeof(Key),
+                      static_cast<ptrdiff_t>(count * sizeof(Key))};
+    if (positions != nullptr) {
+      copy_plane(
+          {reinterpret_cast<std::byte*>(positions + begin * wanted), static_cast<ptrdiff_t>(4 * wanted), 4},
+          found, count, wanted, 4);
     }
+#pragma GCC unroll 1
+    for (size_t i = 0; i < wanted && chosen != nullptr; ++i) {
+#pragma GCC unroll 1
+      for (size_t row = 0; row < count; ++row)
+        chosen[(begin + row) * wanted + i] = bits[row * length + load<uint32_t>(found.at(row, i))];
+    }
+    begin += count;
   }
   return begin;
 }
@@ -168,7 +181,8 @@ void sort_rows_of(const SortRows& rows, size_t begin, size_t end, std::byte* sor
   const KeyCodec<Key> codec(rows);
   const size_t length = rows.length;
   // Without positions to carry, longer rows are sorted as fast one at a time.
-  if (length <= 8) begin = rank_short_rows(rows, begin, end, length, nullptr, reinterpret_cast<Key*>(sorted));
+  if (length <= 2 * kLanes<Vec<Key>>)
+    begin = rank_short_rows(rows, begin, end, length, nullptr, reinterpret_cast<Key*>(sorted));
   auto* counters = take_scratch<uint32_t>(scratch, kRadixCounters);
   auto* spare = take_scratch<Key>(scratch, length);
   // Short rows are coded many at a time.
@@ -290,7 +304,7 @@ class Ranker {
   }
 
   // An item holds only the high half of a 64-bit key, so runs that tie on it are sorted again.
-  void order_by_low_halves(size_t count) const {
+  TL_SMALL void order_by_low_halves(size_t count) const {
     for (size_t begin = 0, end = 1; begin < wanted_; begin = end++) {
       while (end < count && items_[end] >> kPositionBits == items_[begin] >> kPositionBits) ++end;
       if (end - begin == 1) continue;
@@ -316,7 +330,7 @@ class Ranker {
 template <class Key>
 void rank_rows_of(const SortRows& rows, size_t begin, size_t end, size_t wanted, int32_t* positions,
                   std::byte* chosen, std::byte* scratch) {
-  if (is_short(rows.length, wanted))
+  if (is_short<Key>(rows.length, wanted))
     begin = rank_short_rows(rows, begin, end, wanted, positions, reinterpret_cast<Key*>(chosen));
   const KeyCodec<Key> codec(rows);
   const Ranker<Key> ranker(rows.length, wanted, scratch);
@@ -338,7 +352,7 @@ int64_t sort_scratch_bytes(const SortRows& rows) {
   return kCounterBytes + padded(bytes_for(rows.dtype, static_cast<int64_t>(rows.length)));
 }
 
-int64_t rank_scratch_bytes(const SortRows& rows, size_t wanted) {
+TL_SMALL int64_t rank_scratch_bytes(const SortRows& rows, size_t wanted) {
   const Selection selection(rows.length, wanted);
   return sort_scratch_bytes(rows) + 2 * bytes_for(rows.dtype, static_cast<int64_t>(selection.groups)) +
          2 * padded(8 * static_cast<int64_t>(selection.most_contenders));

@@ -60,35 +60,40 @@ function rowsOf(
   isList: ListTest,
 ): ArrayLike<unknown>[] {
   if (shape.length === 1) return [root];
-  const rows = new Array<ArrayLike<unknown>>(shape.slice(0, -1).reduce((count, extent) => count * extent));
+  const last = shape.length - 1;
+  const rows = new Array<ArrayLike<unknown>>(
+    shape.reduce((count, extent, axis) => (axis < last ? count * extent : count)),
+  );
+  const path: number[] = [];
   let count = 0;
-  const descend = (parent: ArrayLike<unknown>, path: number[]): void => {
-    const depth = path.length + 1;
-    const [length, isLast] = [shape[depth], depth === shape.length - 1];
-    for (let i = 0; i < shape[depth - 1]; i++) {
+  const descend = (parent: ArrayLike<unknown>, depth: number): void => {
+    const length = shape[depth];
+    for (let i = 0, end = shape[depth - 1]; i < end; i++) {
       const node = parent[i];
       if (!isList(node) || node.length !== length) {
         const found = isList(node) ? `has length ${node.length}` : `is a ${tagOf(node).toLowerCase()}`;
-        const where = [...path, i].join('][');
+        const where = [...path.slice(0, depth - 1), i].join('][');
         throw new TensorError(
           'shape',
           `${op}: the arrays are ragged: [${where}] ${found}, but the first has length ${String(length)}`,
         );
       }
-      if (isLast) rows[count++] = node;
-      else descend(node, [...path, i]);
+      if (depth === last) {
+        rows[count++] = node;
+      } else {
+        path[depth - 1] = i;
+        descend(node, depth + 1);
+      }
     }
   };
-  descend(root, []);
+  descend(root, 1);
   return rows;
 }
 
 /** For each type of plain value: the array that carries many of them, their dtype, and the loop that copies them. */
-const carriers = {
-  number: [Float64Array, 'float32', copyNumbers],
-  boolean: [Uint8Array, 'bool', copyBooleans],
-  bigint: [BigInt64Array, 'int64', copyBigints],
-} as const;
+const numbers = { Class: Float64Array, dtype: 'float32', copy: copyNumbers } as const;
+const booleans = { Class: Uint8Array, dtype: 'bool', copy: copyBooleans } as const;
+const bigints = { Class: BigInt64Array, dtype: 'int64', copy: copyBigints } as const;
 
 /** With `asStrings`, a typed array is the bytes of one element rather than a row. */
 export function flatten(op: string, nested: unknown, asStrings = false): Flattened {
@@ -128,11 +133,11 @@ export function flatten(op: string, nested: unknown, asStrings = false): Flatten
   const joined = joinTypedRows(op, rows);
   if (joined) return { values: joined, shape, dtype: undefined };
 
-  const type = typeof first;
-  const [Class, dtype, copy] = carriers[type === 'boolean' || type === 'bigint' ? type : 'number'];
+  const { Class, dtype, copy } =
+    typeof first === 'boolean' ? booleans : typeof first === 'bigint' ? bigints : numbers;
   const length = shape.at(-1) ?? 1;
   const size = rows.length * length;
-  if (type === 'bigint' && size > mostEntries) throw tooManyEntries(op);
+  if (dtype === 'int64' && size > mostEntries) throw tooManyEntries(op);
   const values = size <= mostListed ? new Array<unknown>(size) : stage<AnyTypedArray>(op, Class, size);
   const copyRow = length > mostListed ? apart(copy) : copy;
   for (let i = 0; i < rows.length; i++) {
@@ -179,6 +184,10 @@ type RowMaker = (values: ArrayLike<unknown>, start: number, length: number) => u
  */
 const rowMakers = {
   fractions(values, start, length) {
+    // Points, colours and boxes are made twice as fast as literals.
+    if (length === 2) return [values[start], values[start + 1]];
+    if (length === 3) return [values[start], values[start + 1], values[start + 2]];
+    if (length === 4) return [values[start], values[start + 1], values[start + 2], values[start + 3]];
     const row = new Array<unknown>(length);
     for (let i = 0; i < length; i++) row[i] = values[start + i];
     return row;
@@ -223,15 +232,19 @@ export function checkNestable(op: string, shape: readonly number[]): void {
   );
 }
 
+function rowMakerFor(values: ArrayLike<unknown>): RowMaker {
+  const tag = tagOf(values);
+  if (tag === 'Float32Array' || tag === 'Float64Array' || tag === 'Uint32Array') return rowMakers.fractions;
+  return typeof values[0] === 'number' ? rowMakers.integers : rowMakers.others;
+}
+
 /** Row-major values as arrays of the given shape. With `asBooleans`, they are bytes that stand for true and false. */
 export function nest(values: ArrayLike<unknown>, shape: readonly number[], asBooleans = false): unknown {
-  const numbers =
-    (values as Uint8Array).BYTES_PER_ELEMENT < 4 || values instanceof Int32Array ? 'integers' : 'fractions';
-  const makeRow: RowMaker =
-    rowMakers[asBooleans ? 'booleans' : typeof values[0] === 'number' ? numbers : 'others'];
+  const makeRow = asBooleans ? rowMakers.booleans : rowMakerFor(values);
   const last = shape.length - 1;
   const rowLength = shape[last];
-  if (last <= 0) return last === 0 ? apart(makeRow)(values, 0, rowLength) : makeRow(values, 0, 1)[0];
+  if (last < 0) return makeRow(values, 0, 1)[0];
+  if (last === 0) return apart(makeRow)(values, 0, rowLength);
   let next = 0;
   const build = (depth: number): unknown[] => {
     const list = new Array<unknown>(shape[depth]);

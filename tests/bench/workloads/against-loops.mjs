@@ -1,4 +1,5 @@
 // Calls that a few lines of JavaScript could replace. Tensors start on the heap, and plain arrays are passed as they are.
+// A loop is bound, not wrapped: inlined into a wrapper that is not yet fully optimised, it would run far below its best.
 
 import { floats, versus, wholes } from './versus.mjs';
 
@@ -50,7 +51,7 @@ const paint = (channels, loop) =>
     const [palette, labels] = [wholes(Uint8Array, 21 * channels, 256, 1), wholes(Uint8Array, PIXELS, 21, 2)];
     const ours = hold(tl.tensor(palette, { shape: [21, channels] }));
     const indices = hold(tl.tensor(labels, { shape: [719, -1] }));
-    return [() => ours.take(indices, 0), () => loop(palette, labels)];
+    return [() => ours.take(indices, 0), loop.bind(null, palette, labels)];
   });
 
 const orderLoops = {
@@ -80,7 +81,7 @@ const orders = Object.entries(orderLoops).map(([name, loop]) =>
   versus(`${name}, ${ROWS} rows`, 1, (tl, hold) => {
     const values = floats(ROWS * Number(name.at(-1)));
     const t = hold(tl.tensor(values, { shape: [ROWS, -1] }));
-    return [name.startsWith('topk') ? () => t.topk(1) : () => t.argsort(), () => loop(values)];
+    return [name.startsWith('topk') ? () => t.topk(1) : () => t.argsort(), loop.bind(null, values)];
   }),
 );
 
@@ -108,14 +109,14 @@ function joinRows(rows) {
 
 const fromShortRows = versus('tensor of 10000 typed arrays of 4', 0.5, (tl) => {
   const rows = shortRows();
-  return [() => tl.tensor(rows), () => joinRows(rows)];
+  return [() => tl.tensor(rows), joinRows.bind(null, rows)];
 });
 
 const joins = ['stack', 'concat'].map((op) =>
   versus(`${op} of 10000 tensors of 4`, 0.2, (tl, hold) => {
     const rows = shortRows();
     const tensors = rows.map((row) => hold(tl.tensor(row)));
-    return [() => tl[op](tensors), () => joinRows(rows)];
+    return [() => tl[op](tensors), joinRows.bind(null, rows)];
   }),
 );
 
@@ -162,7 +163,7 @@ const toArrays = Object.entries(nestingLoops).map(([name, loop]) =>
     const values =
       dtype === 'float32' ? floats(size) : wholes(dtype === 'bool' ? Uint8Array : Int32Array, size, 2);
     const t = hold(tl.tensor(values, { shape, dtype }));
-    return [() => t.toArray(), () => loop(values)];
+    return [() => t.toArray(), loop.bind(null, values)];
   }),
 );
 

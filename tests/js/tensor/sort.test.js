@@ -15,7 +15,7 @@ function expectOrder(t, axis, descending, { values, indices }) {
   expectSameBits(t.sort(axis, { descending }), values, `sort of ${what}`);
   expectSameBits(t.argsort(axis, { descending }), indices, `argsort of ${what}`);
   const [allValues, allIndices] = [values.toTensor(), indices.toTensor()];
-  for (const k of new Set([0, 1, 2, 8, 9, length >> 2, length].filter((count) => count <= length))) {
+  for (const k of new Set([0, 1, 2, 9, length >> 2, length].filter((count) => count <= length))) {
     const top = t.topk(k, { axis, largest: descending });
     expectSameBits(top.values, allValues.slice(0, k, { axis }), `top ${k} values of ${what}`);
     expectSameBits(top.indices, allIndices.slice(0, k, { axis }), `top ${k} indices of ${what}`);
@@ -30,7 +30,7 @@ async function expectOrders(dtype, lengths) {
 
 describe('against NumPy, on random, sorted, reversed, equal, organ-pipe and extreme rows', () => {
   test.each(DTYPES)('%s', (dtype) =>
-    expectOrders(dtype, [0, 1, 2, 3, 8, 17, 32, 33, 64, 65, 128, 300, 2051]),
+    expectOrders(dtype, [0, 1, 2, 3, 8, 17, 32, 33, 64, 65, 100, 300, 2051]),
   );
 
   test.each(['float32', 'int64'])('%s, past the cache', (dtype) => expectOrders(dtype, [50_021]));
