@@ -209,11 +209,15 @@ bool Value::copy_packed(std::span<const int64_t> shape, bool takes_booleans, dou
   const bool is_last = shape.size() == 1;
   const bool is_row = tag_ == Tag::Numbers || (tag_ == Tag::Booleans && takes_booleans);
   if (is_last ? !is_row : is_packed_list()) return false;
-  for (Slot *at = payload() + 1, *stop = end(); at < stop;) {
-    if (is_last) {
-      *to++ = *at++;
-      continue;
-    }
+  Slot* const stop = end();
+  if (is_last) {
+    double* next = to;
+#pragma GCC unroll 1
+    for (const Slot* at = payload() + 1; at < stop; ++at) *next++ = *at;
+    to = next;
+    return true;
+  }
+  for (Slot* at = payload() + 1; at < stop;) {
     const Value entry(at, name_);
     if (!entry.copy_packed(shape.subspan(1), takes_booleans, to)) return false;
     at = entry.end();

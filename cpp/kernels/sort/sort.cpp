@@ -92,13 +92,13 @@ T* take_scratch(std::byte*& scratch, size_t count) {
 
 // Short rows are ranked side by side, one in each lane. Each key in turn is inserted among the least so far,
 // without a branch. The cost grows with length times `wanted`.
-constexpr size_t kLongestShortRow = 128;
+constexpr size_t kLongestShortRow = 64;
 constexpr size_t kMostShortPlaces = 32;
 
 // Whether that beats ranking a row by itself, which gets quicker once a row is long enough for a Selection.
 template <class Key>
 bool is_short(size_t length, size_t wanted) {
-  const size_t most_work = (length <= kMostShortPlaces ? 700 : 300) / (sizeof(Key) == 4 ? 1 : 4);
+  const size_t most_work = (length <= kMostShortPlaces ? 700 : 180) / (sizeof(Key) == 4 ? 1 : 4);
   return length <= kLongestShortRow && length * (wanted + 2) <= most_work;
 }
 
@@ -147,7 +147,7 @@ template <class Key>
   constexpr size_t kRows = kLanes<V>;
   const KeyCodec<Key> codec(rows);
   const size_t length = rows.length;
-  constexpr size_t kBlock = 8 * kLongestShortRow;
+  constexpr size_t kBlock = 2048;
   std::array<Key, kBlock> keys;
   std::array<V, 2 * kBlock / kRows> places;
   while (end - begin >= kRows) {

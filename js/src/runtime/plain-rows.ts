@@ -19,7 +19,7 @@ export const copyBooleans: RowCopier = (to, at, row, length) => {
   for (let i = 0; i < length; i++) {
     const value = row[i];
     if (typeof value !== 'boolean') return false;
-    to[at + i] = +value;
+    to[at + i] = value;
   }
   return true;
 };

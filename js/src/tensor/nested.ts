@@ -128,9 +128,12 @@ export function flatten(op: string, nested: unknown, asStrings = false): Flatten
     );
   }
   if (arraysIn(shape) > mostEntries) throw tooManyEntries(op);
+  // A plain list of typed rows is checked as it is joined, in one pass.
+  const list = shape.length === 2 && !asStrings && joinTypedRows(op, nested as unknown[], shape[0]);
+  if (list) return { values: list, shape, dtype: undefined };
   const rows = isList(nested) ? rowsOf(op, nested, shape, isList) : [[nested]];
   if (asStrings) return { values: listOf(op, rows), shape, dtype: undefined };
-  const joined = joinTypedRows(op, rows);
+  const joined = joinTypedRows(op, rows, rows.length);
   if (joined) return { values: joined, shape, dtype: undefined };
 
   const { Class, dtype, copy } =
@@ -147,16 +150,17 @@ export function flatten(op: string, nested: unknown, asStrings = false): Flatten
   return { values, shape, dtype };
 }
 
-/** Rows of equal length as one array, if all are typed arrays of one dtype. */
-function joinTypedRows(op: string, rows: ArrayLike<unknown>[]): AnyTypedArray | undefined {
-  const [first] = rows;
+/** Rows as one array, if all are typed arrays of one dtype and length. */
+function joinTypedRows(op: string, rows: unknown[], count: number): AnyTypedArray | undefined {
+  const first = rows[0];
   if (!isTypedArray(first)) return undefined;
   const { constructor, length } = first;
   // Not the row's own constructor, which may be that of a subclass such as Buffer.
   const Class = Reflect.get(globalThis, tagOf(first)) as Uint8ArrayConstructor;
-  const joined = stage(op, Class, rows.length * length);
-  for (let i = 0, at = 0; i < rows.length; i++, at += length) {
-    const row = rows[i] as Uint8Array;
+  const joined = stage(op, Class, count * length);
+  for (let i = 0, at = 0; i < count; i++, at += length) {
+    const row = rows[i] as Uint8Array | undefined;
+    if (row?.length !== length) return undefined;
     if (row.constructor !== constructor && (!isTypedArray(row) || dtypeOfView(row) !== dtypeOfView(first)))
       return undefined;
     if (length > mostListed) joined.set(row, at);
@@ -234,7 +238,9 @@ export function checkNestable(op: string, shape: readonly number[]): void {
 
 function rowMakerFor(values: ArrayLike<unknown>): RowMaker {
   const tag = tagOf(values);
-  if (tag === 'Float32Array' || tag === 'Float64Array' || tag === 'Uint32Array') return rowMakers.fractions;
+  // Int8Array would be a fifth class for the integers, which is one too many.
+  if (tag === 'Float32Array' || tag === 'Float64Array' || tag === 'Uint32Array' || tag === 'Int8Array')
+    return rowMakers.fractions;
   return typeof values[0] === 'number' ? rowMakers.integers : rowMakers.others;
 }
 

@@ -104,8 +104,11 @@ describe('long plain arrays', () => {
 
   test.each([3, 17])('typed rows of %i keep their dtype, unless they differ in it', (length) => {
     const rows = range(700, (i) => range(length, (k) => (i + k) % 100));
+    const typed = rows.map((row) => Int16Array.from(row));
+    for (const odd of [new Int16Array(length + 1), null, 5])
+      expectRefusal(() => tl.tensor([...typed, odd]), 'shape', 'ragged: [700]');
     const described = (list) => [tl.tensor(list).dtype, tl.tensor(list).toArray()];
-    expect(described(rows.map((row) => Int16Array.from(row)))).toEqual(['int16', rows]);
+    expect(described(typed)).toEqual(['int16', rows]);
     expect(described(rows.map((row, i) => (i % 2 ? Uint8Array : Buffer).from(row)))).toEqual(['uint8', rows]);
     expect(described(rows.map((row, i) => (i < 699 ? Uint8Array : Int8Array).from(row)))).toEqual([
       'float32',

@@ -29,9 +29,7 @@ async function expectOrders(dtype, lengths) {
 }
 
 describe('against NumPy, on random, sorted, reversed, equal, organ-pipe and extreme rows', () => {
-  test.each(DTYPES)('%s', (dtype) =>
-    expectOrders(dtype, [0, 1, 2, 3, 8, 17, 32, 33, 64, 65, 100, 300, 2051]),
-  );
+  test.each(DTYPES)('%s', (dtype) => expectOrders(dtype, [0, 1, 2, 3, 8, 17, 32, 33, 60, 64, 65, 300, 2051]));
 
   test.each(['float32', 'int64'])('%s, past the cache', (dtype) => expectOrders(dtype, [50_021]));
 });
