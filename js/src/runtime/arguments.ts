@@ -7,7 +7,7 @@ import { internals, type Tensor } from './handle.js';
 import type { Cell } from './cell.js';
 import { heapOriginOf } from './heap-arrays.js';
 import { Layout } from './info-slots.js';
-import { apart, copyBooleans, copyNumbers, firstOf, stagingArray } from './plain-rows.js';
+import { apart, copyBooleans, copyInt32s, copyNumbers, firstOf, stagingArray } from './plain-rows.js';
 import { dtypeOfView, isBuffer, tagOf } from './typed-arrays.js';
 
 type Binary = ArrayBufferView | ArrayBufferLike;
@@ -160,4 +160,12 @@ function readOther(op: string, value: unknown, depth: number): Argument {
 /** Raw bytes, whatever the view's class. Anything else passes unchanged, for C++ to refuse. */
 export function asBytes(source: unknown): unknown {
   return ArrayBuffer.isView(source) || isBuffer(source) ? readBinary(source, 'uint8') : source;
+}
+
+/** A long array of indices crosses in half the bytes as int32. Anything else passes unchanged. */
+export function asIndices(list: unknown): unknown {
+  const length = Array.isArray(list) ? list.length : 0;
+  if (length < 1024 || length > mostEntries) return list;
+  const indices = stagingArray(Int32Array, length);
+  return apart(copyInt32s)(indices, 0, list as unknown[], length) ? indices : list;
 }

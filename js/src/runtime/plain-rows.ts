@@ -24,6 +24,15 @@ export const copyBooleans: RowCopier = (to, at, row, length) => {
   return true;
 };
 
+export const copyInt32s: RowCopier = (to, at, row, length) => {
+  for (let i = 0; i < length; i++) {
+    const value = row[i];
+    if (typeof value !== 'number' || (value | 0) !== value) return false;
+    to[at + i] = value;
+  }
+  return true;
+};
+
 /** Only those that int64 holds. */
 export const copyBigints: RowCopier = (to, at, row, length) => {
   for (let i = 0; i < length; i++) {

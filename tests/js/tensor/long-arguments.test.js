@@ -32,7 +32,9 @@ describe('long plain arrays', () => {
     [-1502, 'index', 'index -1502 is out of range'],
     [2 ** 32, 'index', 'index 4294967296 is out of range'],
   ])('an index of %p is refused anywhere', (misfit, code, message) => {
-    for (const at of [0, 21, 42]) expectRefusal(() => t().take(range(43).with(at, misfit)), code, message);
+    for (const list of [range(43), range(1203)]) {
+      for (const at of [0, 21, -1]) expectRefusal(() => t().take(list.with(at, misfit)), code, message);
+    }
   });
 
   test('booleans are a mask, and no indices', () => {

@@ -19,7 +19,7 @@ export function nestedValues(op: string, t: Tensor): unknown {
   checkNestable(op, shapeOf(internals.layout(t, op)));
   if (holdsStrings(op, t)) return nest(callAs<string[]>(op, 'toTexts', t), t.shape);
   const values = callAs<ArrayLike<unknown>>(op, 'toValues', t);
-  return nest(t.dtype === 'bool' ? Array.from(values, Boolean) : values, t.shape);
+  return nest(values, t.shape, t.dtype === 'bool');
 }
 
 /** Reading and writing elements from JavaScript. */

@@ -1,4 +1,5 @@
 import type { AnyTypedArray, DType, IfFloat, Promote, Scalar } from '../../runtime/dtypes.js';
+import { asIndices } from '../../runtime/arguments.js';
 import { call } from '../../runtime/call.js';
 import type { Tensor } from '../../runtime/handle.js';
 import type { Operand } from './elementwise.js';
@@ -39,7 +40,7 @@ export class RearrangeMethods<D extends DType> {
    * embeddings.take(tokenIds, 0);
    */
   take(indices: Integers, axis?: number | null): Tensor<D> {
-    return call('take', this, indices, axis);
+    return call('take', this, asIndices(indices), axis);
   }
 
   /**
@@ -47,7 +48,7 @@ export class RearrangeMethods<D extends DType> {
    * has this tensor's rank, and broadcasts with it on the other axes. An axis of `null` flattens.
    */
   takeAlongAxis(indices: Integers, axis?: number | null): Tensor<D> {
-    return call('takeAlongAxis', this, indices, axis);
+    return call('takeAlongAxis', this, asIndices(indices), axis);
   }
 
   /**
@@ -55,7 +56,7 @@ export class RearrangeMethods<D extends DType> {
    * `scatter_` and `scatter_reduce_`. Repeated indices are taken in order, so the last wins. Returns this handle.
    */
   putAlongAxis(indices: Integers, values: Operand, axis?: number, options?: PutOptions): this {
-    call('putAlongAxis', this, indices, values, axis, options);
+    call('putAlongAxis', this, asIndices(indices), values, axis, options);
     return this;
   }
 
@@ -67,7 +68,7 @@ export class RearrangeMethods<D extends DType> {
    * totals.put(clusterOfRow, rows, 0, { reduce: 'add' });
    */
   put(indices: Integers, values: Operand, axis?: number, options?: PutOptions): this {
-    call('put', this, indices, values, axis, options);
+    call('put', this, asIndices(indices), values, axis, options);
     return this;
   }
 
