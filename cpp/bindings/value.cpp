@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "bindings/lent_layout.h"
 #include "core/error.h"
+#include "kernels/simd/simd.h"
 #include "ops/copy.h"
 
 namespace tensorlane::bindings {
@@ -14,7 +16,7 @@ std::string_view text_at(const Slot* payload) {
   return {reinterpret_cast<const char*>(payload + 1), static_cast<size_t>(payload[0])};
 }
 
-std::string quoted_list(std::span<const std::string_view> names) {
+TL_SMALL std::string quoted_list(std::span<const std::string_view> names) {
   std::string list;
   for (const std::string_view name : names) list += format(list.empty() ? "'{}'" : ", '{}'", {name});
   return list;
@@ -79,13 +81,14 @@ DType Value::dtype() const {
   return dtype_named(string());
 }
 
-size_t Value::position_in(std::span<const std::string_view> names) const {
+TL_SMALL size_t Value::position_in(std::span<const std::string_view> names) const {
   const auto found = is(Tag::String) ? std::ranges::find(names, string()) : names.end();
   if (found == names.end()) refuse("one of " + quoted_list(names));
   return static_cast<size_t>(found - names.begin());
 }
 
-std::vector<double> Value::numbers() const {
+[[gnu::noinline]] TL_SMALL std::vector<double> Value::numbers() const {
+  if (tag_ == Tag::Numbers) return {payload() + 1, end()};
   if (is(Tag::Array) || is(Tag::Tensor)) {
     const Tensor values = contiguous_as(borrow(), DType::Float64);
     if (values.size() > 1 && std::ranges::max(values.shape()) != values.size()) refuse("one row of numbers");
@@ -100,7 +103,7 @@ std::vector<double> Value::numbers() const {
   return values;
 }
 
-std::vector<int64_t> Value::integers() const {
+[[gnu::noinline]] TL_SMALL std::vector<int64_t> Value::integers() const {
   // A tensor where a shape or axes belong is a slip, such as zeros(t) for zeros(t.shape).
   if (is(Tag::Tensor)) refuse("a number or an array of numbers");
   std::vector<int64_t> values;
@@ -114,10 +117,11 @@ std::vector<int64_t> Value::integers() const {
 Dims Value::dims() const {
   // A short list of whole numbers, as nearly every call has, is read without allocating.
   Dims dims;
-  if (is(Tag::List) && payload()[0] <= kMaxRank) {
-    for (Value entry(payload() + 1, name_); entry.slots_ < end(); entry.slots_ = entry.end()) {
-      if (!entry.is(Tag::Number) || !is_safe_integer(entry.payload()[0])) return Dims(integers());
-      dims.push_back(static_cast<int64_t>(entry.payload()[0]));
+  if (tag_ == Tag::Numbers && count() <= kMaxRank) {
+#pragma GCC unroll 1
+    for (const Slot value : std::span(payload() + 1, count())) {
+      if (!is_safe_integer(value)) return Dims(integers());
+      dims.push_back(static_cast<int64_t>(value));
     }
     return dims;
   }
@@ -137,9 +141,19 @@ CellRecord& Value::cell() const {
   return *reinterpret_cast<CellRecord*>(slots_ + static_cast<ptrdiff_t>(payload()[0]));
 }
 
-Tensor Value::borrow() const {
+Storage Value::storage() const {
+  if (place_ > 0) {
+    Slot* storages = payload() + 2 + layout_slots().size();
+    const size_t each = static_cast<size_t>(end() - storages) / count();
+    return Storage::borrow(storages + (place_ - 1) * each, each * sizeof(Slot));
+  }
   CellRecord& record = cell();
-  return {read_layout(payload() + 2), Storage::borrow(bytes_of(record), static_cast<size_t>(record.bytes))};
+  return Storage::borrow(bytes_of(record), static_cast<size_t>(record.bytes));
+}
+
+Tensor Value::borrow() const {
+  const std::span<const Slot> slots = layout_slots();
+  return {is_lent(slots) ? read_lent_layout(slots) : read_layout(slots.data()), storage()};
 }
 
 Tensor Value::tensor() const {
@@ -154,7 +168,7 @@ Tensor Value::target() const {
   return t;
 }
 
-std::optional<Tensor> Value::optional_target() const {
+TL_SMALL std::optional<Tensor> Value::optional_target() const {
   return is_given() ? std::optional(target()) : std::nullopt;
 }
 
@@ -168,15 +182,15 @@ Tensor Value::owned_array() const {
   return cell().is_temporary != 0 ? values : clone(values);
 }
 
-Shape Value::nesting() const {
+TL_SMALL Shape Value::nesting() const {
   if (is(Tag::Array)) return array().shape();
   if (!is(Tag::List)) return {};
-  Shape shape = payload()[0] > 0 ? Value(payload() + 1, name_).nesting() : Shape{};
+  Shape shape = first().nesting();
   shape.insert(0, static_cast<int64_t>(payload()[0]));
   return shape;
 }
 
-void Value::copy_numbers(const Shape& shape, int axis, double*& to) const {
+TL_SMALL void Value::copy_numbers(const Shape& shape, int axis, double*& to) const {
   const bool is_last = axis == shape.rank() - 1;
   const Shape own = nesting();
   if (own.rank() != shape.rank() - axis || own[0] != shape[axis]) {
@@ -190,8 +204,47 @@ void Value::copy_numbers(const Shape& shape, int axis, double*& to) const {
   }
 }
 
-Tensor Value::tensor_or_numbers() const {
+bool Value::copy_packed(std::span<const int64_t> shape, bool takes_booleans, double*& to) const {
+  if (!is(Tag::List) || static_cast<int64_t>(count()) != shape[0]) return false;
+  const bool is_last = shape.size() == 1;
+  const bool is_row = tag_ == Tag::Numbers || (tag_ == Tag::Booleans && takes_booleans);
+  if (is_last ? !is_row : is_packed_list()) return false;
+  Slot* const stop = end();
+  if (is_last) {
+    double* next = to;
+#pragma GCC unroll 1
+    for (const Slot* at = payload() + 1; at < stop; ++at) *next++ = *at;
+    to = next;
+    return true;
+  }
+  for (Slot* at = payload() + 1; at < stop;) {
+    const Value entry(at, name_);
+    if (!entry.copy_packed(shape.subspan(1), takes_booleans, to)) return false;
+    at = entry.end();
+  }
+  return true;
+}
+
+TL_SMALL std::optional<Tensor> Value::many_numbers(bool takes_booleans) const {
+  constexpr Slot kFewSlots = 24;
+  if (!is(Tag::List) || slots_[1] <= kFewSlots) return std::nullopt;
+  const Shape shape = nesting();
+  // The first entries of ragged arrays may imply far more values than there are.
+  double size = 1;
+  for (const int64_t extent : shape) size *= static_cast<double>(extent);
+  if (size > slots_[1]) return std::nullopt;
+  if (tag_ == Tag::Numbers)
+    return Tensor(TensorInfo::dense(DType::Float64, shape),
+                  Storage::borrow(payload() + 1, count() * sizeof(Slot)));
+  Tensor t = Tensor::empty(DType::Float64, shape);
+  auto* next = t.data<double>();
+  if (!copy_packed({shape.begin(), shape.end()}, takes_booleans, next)) return std::nullopt;
+  return t;
+}
+
+TL_SMALL Tensor Value::tensor_or_numbers() const {
   if (is(Tag::Tensor) || is(Tag::Array)) return borrow();
+  if (std::optional<Tensor> many = many_numbers(false)) return std::move(*many);
   if (!is(Tag::List)) refuse("a tensor or nested arrays of numbers");
   Tensor t = Tensor::empty(DType::Float64, nesting());
   auto* next = t.data<double>();
@@ -199,13 +252,31 @@ Tensor Value::tensor_or_numbers() const {
   return t;
 }
 
-TensorInfo Value::layout() const { return is(Tag::Layout) ? read_layout(payload()) : tensor().info(); }
+[[gnu::noinline]] TL_SMALL TensorInfo Value::layout() const {
+  return is(Tag::Layout) ? read_layout(payload()) : tensor().info();
+}
+
+Value Value::packed_entry(size_t position) const {
+  if (is_alike_list()) {
+    Value entry(slots_, name_, Tag::Tensor);
+    entry.place_ = position + 1;
+    return entry;
+  }
+  // It has no header, so its slots start where that would be.
+  return {payload() + 1 + position - kHeaderSlots, name_, tag_ == Tag::Numbers ? Tag::Number : Tag::Boolean};
+}
+
+[[gnu::noinline]] Value Value::first() const {
+  if (is_packed_list()) return packed_entry(0);
+  return {is(Tag::List) && count() > 0 ? payload() + 1 : nullptr, name_};
+}
 
 std::vector<Value> Value::list() const {
   if (!is(Tag::List)) refuse("an array");
-  std::vector<Value> entries;
-  entries.reserve(static_cast<size_t>(payload()[0]));
-  for (Slot* at = payload() + 1; at < end(); at = entries.back().end()) entries.emplace_back(at, name_);
+  std::vector<Value> entries(count(), first());
+#pragma GCC unroll 1
+  for (size_t i = 1; i < entries.size(); ++i)
+    entries[i] = is_packed_list() ? packed_entry(i) : Value(entries[i - 1].end(), name_);
   return entries;
 }
 
@@ -232,7 +303,7 @@ Value Value::operator[](std::string_view key) const {
   return {nullptr, key};
 }
 
-std::string Value::describe() const {
+TL_SMALL std::string Value::describe() const {
   constexpr size_t kMostEntries = 10;
   constexpr size_t kMostBytes = 60;
   switch (tag()) {
@@ -263,7 +334,7 @@ std::string Value::describe() const {
   }
 }
 
-void Value::refuse(std::string_view expected) const {
+TL_SMALL void Value::refuse(std::string_view expected) const {
   fail(ErrorCode::InvalidArgument, "{} must be {}, got {}", name_, expected, describe());
 }
 

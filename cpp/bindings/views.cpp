@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "bindings/call.h"
+#include "bindings/lent_layout.h"
 #include "ops/copy.h"
 
 namespace tensorlane::bindings {
@@ -32,6 +33,17 @@ template <TensorInfo (*Rule)(const TensorInfo&, const Call&)>
 void bind_view(Call& call) {
   const Tensor t = call.self();
   call.give(t.view(Rule(t.info(), call)));
+}
+
+[[gnu::noinline]] void give_part(Call& call, TensorInfo (*rule)(const TensorInfo&, const Call&)) {
+  PickedTensor source(call.arg(0, "this"));
+  call.give(source.settle(source.tensor().view(rule(source.tensor().info(), call))));
+}
+
+// As bind_view(), for a rule that may keep only a few of the tensor's scales.
+template <TensorInfo (*Rule)(const TensorInfo&, const Call&)>
+void bind_part(Call& call) {
+  is_lent(call.arg(0, "this")) ? give_part(call, Rule) : bind_view<Rule>(call);
 }
 
 void give_views(Call& call, const Tensor& t, const std::vector<TensorInfo>& layouts) {
@@ -133,8 +145,8 @@ void bind_unstack(Call& call) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(views) {
-  expose<bind_view<index_rule>>("index");
-  expose<bind_view<slice_rule>>("slice");
+  expose<bind_part<index_rule>>("index");
+  expose<bind_part<slice_rule>>("slice");
   expose<bind_view<region_rule>>("region");
   expose<bind_view<transpose_rule>>("transpose");
   expose<bind_view<swap_axes_rule>>("swapAxes");

@@ -3,6 +3,7 @@
 
 #include "kernels/sort/sort.h"
 
+#include "kernels/rearrange/copy.h"
 #include "kernels/simd/constant.h"
 #include "kernels/simd/simd.h"
 #include "kernels/sort/radix_sort.h"
@@ -89,10 +90,99 @@ T* take_scratch(std::byte*& scratch, size_t count) {
   return reinterpret_cast<T*>(std::exchange(scratch, scratch + padded(int64_t{sizeof(T)} * count)));
 }
 
+// Short rows are ranked side by side, one in each lane. Each key in turn is inserted among the least so far,
+// without a branch. The cost grows with length times `wanted`.
+constexpr size_t kLongestShortRow = 64;
+constexpr size_t kMostShortPlaces = 32;
+
+// Whether that beats ranking a row by itself, which gets quicker once a row is long enough for a Selection.
+template <class Key>
+bool is_short(size_t length, size_t wanted) {
+  const size_t most_work = (length <= kMostShortPlaces ? 700 : 180) / (sizeof(Key) == 4 ? 1 : 4);
+  return length <= kLongestShortRow && length * (wanted + 2) <= most_work;
+}
+
+// `keys` holds a row for each lane. Puts the positions of their least keys, in order, at every `pitch`-th of
+// `places`, and may write one more.
+template <class Key, class V = Vec<Key>>
+TL_INLINE void rank_side_by_side(V* places, size_t pitch, const Key* keys, size_t length, size_t wanted) {
+  const auto column = [keys](size_t k, size_t apart) {
+    V key{};
+    for (size_t lane = 0; lane < kLanes<V>; ++lane) key[lane] = keys[lane * apart + k];
+    return key;
+  };
+  // One comparison is all that a pair takes, and the loops below would cost more than that.
+  if (length == 2) {
+    const V swaps = as<V>(column(1, 2) < column(0, 2));
+    places[0] = -swaps;
+    places[pitch] = swaps + 1;
+    return;
+  }
+  V least[kMostShortPlaces + 1];
+  V position{};
+#pragma GCC unroll 1
+  for (size_t k = 0; k < length; ++k, position += 1) {
+    const V key = column(k, length);
+    V moved = key;
+    V moved_place = position;
+    const size_t filled = std::min(k, wanted);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < filled; ++i) {
+      const auto yields = key < least[i];
+      moved = select(yields, std::exchange(least[i], select(yields, moved, least[i])), moved);
+      V& place = places[i * pitch];
+      moved_place = select(yields, std::exchange(place, select(yields, moved_place, place)), moved_place);
+    }
+    least[filled] = moved;
+    places[filled * pitch] = moved_place;
+  }
+}
+
+// As rank_rows(), but `positions` may be null too. Returns the first row that is left, for want of a whole
+// vector.
+template <class Key>
+[[gnu::noinline]] size_t rank_short_rows(const SortRows& rows, size_t begin, size_t end, size_t wanted,
+                                         int32_t* positions, Key* chosen) {
+  using V = Vec<Key>;
+  constexpr size_t kRows = kLanes<V>;
+  const KeyCodec<Key> codec(rows);
+  const size_t length = rows.length;
+  constexpr size_t kBlock = 2048;
+  std::array<Key, kBlock> keys;
+  std::array<V, 2 * kBlock / kRows> places;
+  while (end - begin >= kRows) {
+    const size_t vectors = std::min(kBlock / length, end - begin) / kRows;
+    const size_t count = vectors * kRows;
+    const Key* bits = reinterpret_cast<const Key*>(rows.values) + begin * length;
+    codec.encode(keys.data(), bits, count * length);
+#pragma GCC unroll 1
+    for (size_t v = 0; v < vectors; ++v)
+      rank_side_by_side(&places[v], vectors, &keys[v * kRows * length], length, wanted);
+    const Plane found{reinterpret_cast<std::byte*>(places.data()), sizeof(Key),
+                      static_cast<ptrdiff_t>(count * sizeof(Key))};
+    if (positions != nullptr) {
+      copy_plane(
+          {reinterpret_cast<std::byte*>(positions + begin * wanted), static_cast<ptrdiff_t>(4 * wanted), 4},
+          found, count, wanted, 4);
+    }
+#pragma GCC unroll 1
+    for (size_t i = 0; i < wanted && chosen != nullptr; ++i) {
+#pragma GCC unroll 1
+      for (size_t row = 0; row < count; ++row)
+        chosen[(begin + row) * wanted + i] = bits[row * length + load<uint32_t>(found.at(row, i))];
+    }
+    begin += count;
+  }
+  return begin;
+}
+
 template <class Key>
 void sort_rows_of(const SortRows& rows, size_t begin, size_t end, std::byte* sorted, std::byte* scratch) {
   const KeyCodec<Key> codec(rows);
   const size_t length = rows.length;
+  // Without positions to carry, longer rows are sorted as fast one at a time.
+  if (length <= 2 * kLanes<Vec<Key>>)
+    begin = rank_short_rows(rows, begin, end, length, nullptr, reinterpret_cast<Key*>(sorted));
   auto* counters = take_scratch<uint32_t>(scratch, kRadixCounters);
   auto* spare = take_scratch<Key>(scratch, length);
   // Short rows are coded many at a time.
@@ -214,7 +304,7 @@ class Ranker {
   }
 
   // An item holds only the high half of a 64-bit key, so runs that tie on it are sorted again.
-  void order_by_low_halves(size_t count) const {
+  TL_SMALL void order_by_low_halves(size_t count) const {
     for (size_t begin = 0, end = 1; begin < wanted_; begin = end++) {
       while (end < count && items_[end] >> kPositionBits == items_[begin] >> kPositionBits) ++end;
       if (end - begin == 1) continue;
@@ -240,6 +330,8 @@ class Ranker {
 template <class Key>
 void rank_rows_of(const SortRows& rows, size_t begin, size_t end, size_t wanted, int32_t* positions,
                   std::byte* chosen, std::byte* scratch) {
+  if (is_short<Key>(rows.length, wanted))
+    begin = rank_short_rows(rows, begin, end, wanted, positions, reinterpret_cast<Key*>(chosen));
   const KeyCodec<Key> codec(rows);
   const Ranker<Key> ranker(rows.length, wanted, scratch);
   for (size_t row = begin; row < end; ++row) {
@@ -260,7 +352,7 @@ int64_t sort_scratch_bytes(const SortRows& rows) {
   return kCounterBytes + padded(bytes_for(rows.dtype, static_cast<int64_t>(rows.length)));
 }
 
-int64_t rank_scratch_bytes(const SortRows& rows, size_t wanted) {
+TL_SMALL int64_t rank_scratch_bytes(const SortRows& rows, size_t wanted) {
   const Selection selection(rows.length, wanted);
   return sort_scratch_bytes(rows) + 2 * bytes_for(rows.dtype, static_cast<int64_t>(selection.groups)) +
          2 * padded(8 * static_cast<int64_t>(selection.most_contenders));

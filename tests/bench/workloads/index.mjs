@@ -1,3 +1,4 @@
+import { againstLoops } from './against-loops.mjs';
 import { arrays } from './arrays.mjs';
 import { audio } from './audio.mjs';
 import { calls } from './calls.mjs';
@@ -14,6 +15,7 @@ import { relaxedProducts, tinyProducts } from './products.mjs';
 import { rearrange } from './rearrange.mjs';
 import { math, reductions } from './reductions.mjs';
 import { search } from './search.mjs';
+import { sweep } from './sweep.mjs';
 
 /** The benchmark's tables. `jobs` and `main` each get a geometric mean. */
 export const groups = {
@@ -23,6 +25,7 @@ export const groups = {
   'odd sizes': [preprocessOdd, ...oddSizes],
   limits,
   calls,
+  'against a loop': againstLoops,
   files,
   audio,
   geometry,
@@ -41,10 +44,10 @@ export const groups = {
   threads: [...threads, ...imageThreads],
 };
 
-/** The workloads whose "group: name" matches, each with its group. */
+/** The workloads whose "group: name" matches, each with its group. The sweep must be named. */
 export function select(pattern) {
   const filter = new RegExp(pattern, 'i');
-  return Object.entries(groups)
+  return Object.entries(/sweep/i.test(pattern) ? { ...groups, sweep } : groups)
     .flatMap(([group, workloads]) => workloads.map((workload) => ({ ...workload, group })))
     .filter(({ group, name }) => filter.test(`${group}: ${name}`));
 }

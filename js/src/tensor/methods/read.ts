@@ -20,7 +20,7 @@ export function nestedValues(op: string, t: Tensor): unknown {
   checkNestable(op, shape);
   if (holdsStrings(op, t)) return nest(callAs<string[]>(op, 'toTexts', t), shape);
   const values = callAs<ArrayLike<unknown>>(op, 'toValues', t);
-  return nest(t.dtype === 'bool' ? Array.from(values, Boolean) : values, shape);
+  return nest(values, shape, t.dtype === 'bool');
 }
 
 /** Reading and writing elements from JavaScript. */

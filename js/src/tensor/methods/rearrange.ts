@@ -1,4 +1,5 @@
 import type { AnyTypedArray, DType, IfFloat, Promote, Scalar } from '../../runtime/dtypes.js';
+import { asIndices } from '../../runtime/arguments.js';
 import { call } from '../../runtime/call.js';
 import type { Tensor } from '../../runtime/handle.js';
 import type { Operand } from './elementwise.js';
@@ -54,7 +55,7 @@ export class RearrangeMethods<D extends DType> {
    * tensor([[1, 2], [3, 4], [5, 6]]).take([2, 0], 0).toArray(); // => [[5, 6], [1, 2]]
    */
   take(indices: Integers, axis?: number | null): Tensor<D> {
-    return call('take', this, indices, axis);
+    return call('take', this, asIndices(indices), axis);
   }
 
   /**
@@ -66,7 +67,7 @@ export class RearrangeMethods<D extends DType> {
    * tensor([[1, 2, 3], [4, 5, 6]]).takeAlongAxis([[2], [0]]).toArray(); // => [[3], [4]]
    */
   takeAlongAxis(indices: Integers, axis?: number | null): Tensor<D> {
-    return call('takeAlongAxis', this, indices, axis);
+    return call('takeAlongAxis', this, asIndices(indices), axis);
   }
 
   /**
@@ -80,7 +81,7 @@ export class RearrangeMethods<D extends DType> {
    * zeros([2, 3]).putAlongAxis([[2], [0]], 9).toArray(); // => [[0, 0, 9], [9, 0, 0]]
    */
   putAlongAxis(indices: Integers, values: Operand, axis?: number, options?: PutOptions): this {
-    call('putAlongAxis', this, indices, values, axis, options);
+    call('putAlongAxis', this, asIndices(indices), values, axis, options);
     return this;
   }
 
@@ -97,7 +98,7 @@ export class RearrangeMethods<D extends DType> {
    * zeros([2]).put([0, 0, 1], [1, 2, 5], 0, { reduce: 'add' }).toArray(); // => [3, 5]
    */
   put(indices: Integers, values: Operand, axis?: number, options?: PutOptions): this {
-    call('put', this, indices, values, axis, options);
+    call('put', this, asIndices(indices), values, axis, options);
     return this;
   }
 
