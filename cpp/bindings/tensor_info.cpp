@@ -30,7 +30,7 @@ Shape read_dynamic_shape(const Value& value) {
   Shape shape;
   for (const Value& extent : value.list()) {
     if (!extent.is(Tag::Null) && extent.integer() < 0) {
-      fail(ErrorCode::Shape, "the shape has the negative extent {}; a dynamic one is null", extent.integer());
+      fail(ErrorCode::Shape, "the shape has the negative length {}; a dynamic one is null", extent.integer());
     }
     shape.push_back(extent.integer(kDynamic));
   }

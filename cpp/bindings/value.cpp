@@ -131,7 +131,7 @@ Dims Value::dims() const {
 std::optional<Dims> Value::optional_dims() const { return is_given() ? std::optional(dims()) : std::nullopt; }
 
 Shape Value::shape() const {
-  if (!is(Tag::List) && !is(Tag::Array)) refuse("an array of extents, such as [2, 3]");
+  if (!is(Tag::List) && !is(Tag::Array)) refuse("an array of lengths, such as [2, 3]");
   const Shape shape = dims();
   checked_count(shape);
   return shape;

@@ -118,7 +118,7 @@ TensorInfo bitcast_rule(const TensorInfo& info, const Call& call) {
 void bind_reshape(Call& call) {
   const Value shape = call.arg(1, "shape");
   // reshape(2, 3) must not pass for reshape([2]).
-  if (shape.is(Tag::Number)) shape.refuse("an array of extents, such as [2, 3]");
+  if (shape.is(Tag::Number)) shape.refuse("an array of lengths, such as [2, 3]");
   call.give(reshape(call.self(), shape.dims()));
 }
 

@@ -34,7 +34,7 @@ int64_t checked_count(const Shape& shape) {
   int64_t count = 1;
   bool has_zero = false;
   for (const int64_t extent : shape) {
-    if (extent < 0) fail(ErrorCode::Shape, "shape {} has a negative extent", shape);
+    if (extent < 0) fail(ErrorCode::Shape, "shape {} has a negative length", shape);
     has_zero |= extent == 0;
     // The product in double cannot wrap, and is exact up to the limit.
     const double product = static_cast<double>(count) * static_cast<double>(std::max<int64_t>(extent, 1));
@@ -66,7 +66,7 @@ Shape broadcast_shapes(const Shape& a, const Shape& b) {
       extent = shorter[axis];
     } else if (shorter[axis] != 1 && shorter[axis] != extent) {
       fail(ErrorCode::Shape,
-           "shapes {} and {} do not broadcast: counted from the end, extents must be equal or 1", a, b);
+           "shapes {} and {} do not broadcast: counted from the end, lengths must be equal or 1", a, b);
     }
   }
   return result;
@@ -96,7 +96,7 @@ uint32_t resolve_axes(const Dims& axes, int rank) {
 
 int64_t resolve_index(int64_t index, int64_t extent, int axis) {
   if (index < -extent || index >= extent) {
-    fail(ErrorCode::Index, "index {} is out of range for axis {} of extent {}", index, axis, extent);
+    fail(ErrorCode::Index, "index {} is out of range for axis {} of length {}", index, axis, extent);
   }
   return index < 0 ? index + extent : index;
 }

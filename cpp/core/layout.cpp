@@ -232,7 +232,7 @@ TensorInfo describe(const LayoutSpec& spec) {
   if (is_dynamic(spec.shape)) {
     if (spec.byte_strides || spec.byte_offset || attributes.storage_bytes) {
       fail(ErrorCode::Shape,
-           "a shape with a dynamic extent takes no byteStrides, byteOffset or storageBytes");
+           "a shape with a dynamic length takes no byteStrides, byteOffset or storageBytes");
     }
     info.strides = Dims::filled(info.rank(), 0);
   } else {
@@ -325,7 +325,7 @@ void require_matches(const TensorInfo& wanted, const TensorInfo& actual) {
   }
   for (int axis = 0; axis < wanted.rank(); ++axis) {
     if (wanted.shape[axis] == kDynamic || wanted.shape[axis] == actual.shape[axis]) continue;
-    fail(ErrorCode::Shape, "axis {} of shape {} has extent {}, not {}", axis, actual.shape,
+    fail(ErrorCode::Shape, "axis {} of shape {} has length {}, not {}", axis, actual.shape,
          actual.shape[axis], wanted.shape[axis]);
   }
   if (wanted.quantization && !same_quantization(wanted.quantization, actual.quantization)) {

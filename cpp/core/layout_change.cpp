@@ -35,7 +35,7 @@ TensorInfo detached_info(TensorInfo info, int64_t bytes) {
 }
 
 double byte_offset_of(const TensorInfo& info, Dims index) {
-  if (is_dynamic(info.shape)) fail(ErrorCode::Shape, "a shape with a dynamic extent has no offsets");
+  if (is_dynamic(info.shape)) fail(ErrorCode::Shape, "a shape with a dynamic length has no offsets");
   if (attributes_of(info).has_pixel_axis && index.rank() == info.rank() - 1) index.push_back(0);
   return static_cast<double>(info.offset_of(index)) * bits_of(info.dtype) / 8;
 }

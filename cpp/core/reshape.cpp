@@ -37,14 +37,14 @@ Shape resolve_shape(const Shape& from, const Shape& shape) {
   int64_t* unknown = std::ranges::find(resolved, -1);
   if (std::ranges::count_if(shape, [](int64_t extent) { return extent < 0; }) >
       (unknown != resolved.end() ? 1 : 0)) {
-    fail(ErrorCode::Shape, "shape {} may have one -1, and no other negative extent", shape);
+    fail(ErrorCode::Shape, "shape {} may have one -1, and no other negative length", shape);
   }
   const int64_t size = checked_count(from);
   if (unknown != resolved.end()) {
     *unknown = 1;
     const int64_t known = checked_count(resolved);
     if (known == 0)
-      fail(ErrorCode::Shape, "the -1 of shape {} could be anything beside an extent of 0", shape);
+      fail(ErrorCode::Shape, "the -1 of shape {} could be anything beside a length of 0", shape);
     *unknown = size / known;
   }
   if (checked_count(resolved) != size) {

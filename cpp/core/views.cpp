@@ -208,7 +208,7 @@ TensorInfo sliding_window(const TensorInfo& info, int64_t size, int64_t step, in
   const int64_t extent = info.shape[along];
   if (size < 0 || size > extent || step < 1) {
     fail(ErrorCode::InvalidArgument,
-         "size must be from 0 to {}, the extent of axis {}, and step at least 1; got {} and {}", extent, axis,
+         "size must be from 0 to {}, the length of axis {}, and step at least 1; got {} and {}", extent, axis,
          size, step);
   }
   if (quantized_axis(info) == along)
@@ -230,7 +230,7 @@ TensorInfo squeeze(const TensorInfo& info, const std::optional<Dims>& axes) {
     if (info.shape[axis] == 1) {
       drop_unit_axis(view, axis);
     } else if (axes) {
-      fail(ErrorCode::Shape, "axis {} of shape {} does not have extent 1", axis, info.shape);
+      fail(ErrorCode::Shape, "axis {} of shape {} does not have length 1", axis, info.shape);
     }
   }
   return view;

@@ -89,7 +89,7 @@ Shape LiteralScanner::shape() {
   expect("(");
   while (!accept(")")) {
     const std::optional<int64_t> extent = natural();
-    if (!extent) refuse("an extent");
+    if (!extent) refuse("a length");
     shape.push_back(*extent);
     accept("L");  // Python 2 marks long integers.
     if (shape.rank() > 1 && accept(")")) break;

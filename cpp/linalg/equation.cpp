@@ -89,7 +89,7 @@ Equation parse_equation(std::string_view text, std::span<const Tensor> operands)
       int64_t& extent = equation.extents[order.find(name)];
       // An extent of 1 broadcasts, but not along a diagonal.
       if ((own != extent && own != 1 && extent != 1) || own != shape[static_cast<int>(terms[k].find(name))]) {
-        fail(ErrorCode::Shape, "'{}' has extent {} in operand {}, of shape {}, but {} before",
+        fail(ErrorCode::Shape, "'{}' has length {} in operand {}, of shape {}, but {} before",
              is_letter(name) ? std::string_view(&name, 1) : kEllipsis, own, k, shape,
              own == extent || extent == 1 ? shape[static_cast<int>(terms[k].find(name))] : extent);
       }

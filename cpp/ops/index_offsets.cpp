@@ -29,7 +29,7 @@ Tensor offsets_of(const Tensor& indices, const Tensor& t, int axis) {
   const int64_t misfit = kernels::indices_to_offsets(offsets.data<ptrdiff_t>(), dense.bytes(), dense.dtype(),
                                                      count, extent, stride);
   if (misfit >= 0) {
-    fail(ErrorCode::Index, "index {} is out of range for axis {} of extent {}",
+    fail(ErrorCode::Index, "index {} is out of range for axis {} of length {}",
          get_flat(dense, misfit).printable(), std::max(axis, 0), extent);
   }
   if (axis == kFlat)

@@ -66,7 +66,7 @@ Tensor zeros(const TensorInfo& info, Allocator& allocator) {
 Tensor wrap(const Tensor& bytes, const TensorInfo& info) {
   if (info.dtype == DType::String) fail(ErrorCode::DType, "strings have no raw bytes; use tensor()");
   if (is_dynamic(info.shape))
-    fail(ErrorCode::Shape, "the shape has a dynamic extent; give it with with({ shape })");
+    fail(ErrorCode::Shape, "the shape has a dynamic length; give it with with({ shape })");
   const int64_t length = bytes.info().byte_size();
   const int64_t needed = storage_bytes(info);
   const LayoutSpec spec = spec_of(info);

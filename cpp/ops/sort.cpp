@@ -178,7 +178,7 @@ Tensor argsort(const Tensor& t, int64_t axis, bool descending) {
 TopK topk(const Tensor& t, int64_t k, int64_t axis, bool largest) {
   const Axis along(t, axis);
   if (k < 0 || k > along.length()) {
-    fail(ErrorCode::InvalidArgument, "k must be from 0 to {}, the extent of axis {} of shape {}, got {}",
+    fail(ErrorCode::InvalidArgument, "k must be from 0 to {}, the length of axis {} of shape {}, got {}",
          along.length(), axis, t.shape(), k);
   }
   TopK result{along.empty_like(t, t.dtype(), k), along.empty_like(t, DType::Int32, k)};

@@ -129,8 +129,8 @@ describe('the header', () => {
 
   test.each([
     [header('<f4', '(1+1,)'), 'format', /expected ','/],
-    [header('<f4', "(len('ab'),)"), 'format', /expected an extent/],
-    [header('<f4', '(-2,)'), 'format', /expected an extent/],
+    [header('<f4', "(len('ab'),)"), 'format', /expected a length/],
+    [header('<f4', '(-2,)'), 'format', /expected a length/],
     [header('<f4', '(99999999999999999999,)'), 'format', /below 2\^53/],
     [header('<f4', '(4294967296, 4294967296)'), 'format', /no file can hold/],
     [

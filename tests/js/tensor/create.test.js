@@ -279,7 +279,7 @@ describe('zeros, ones and full', () => {
     [[1.5], 'invalid-argument', /integers/],
     [[NaN], 'invalid-argument', /integers/],
     [[null], 'invalid-argument', /numbers/],
-    [3, 'invalid-argument', /array of extents/],
+    [3, 'invalid-argument', /array of lengths/],
     [new Array(9).fill(1), 'shape', /highest rank is 8/],
     [[65536, 65536], 'limit', /17179869184 bytes/],
     [[2 ** 32, 2 ** 32], 'limit', /overflows/],

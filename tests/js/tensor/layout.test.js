@@ -304,7 +304,7 @@ describe('TensorInfo', () => {
     info.with({ memoryFormat: 'channelsLast' }).check(t);
     expectRefusal(() => info.check(t.astype('uint8')), 'dtype', /^check: the tensor is uint8, not int8/);
     expectRefusal(() => info.check(t.index(0)), 'shape', /rank 3, not 4/);
-    expectRefusal(() => info.check(t.T), 'shape', /axis 1 of shape \[2, 2, 3, 5\] has extent 2, not 3/);
+    expectRefusal(() => info.check(t.T), 'shape', /axis 1 of shape \[2, 2, 3, 5\] has length 2, not 3/);
     expectRefusal(
       () => info.with({ memoryFormat: 'channelsLast' }).check(t.clone()),
       'invalid-argument',

@@ -76,7 +76,7 @@ test('get, set, getFlat and item follow the logical order', () => {
     t.getFlat(6, 'int64'),
     t.index('1:2', 1).item(),
   ]).toEqual([4, 30, 4, 30n, 5]);
-  expectRefusal(() => t.get([3, 0]), 'index', /^get: index 3 is out of range for axis 0 of extent 3/);
+  expectRefusal(() => t.get([3, 0]), 'index', /^get: index 3 is out of range for axis 0 of length 3/);
   expectRefusal(() => t.get(0), 'index', /one entry for each axis/);
   expectRefusal(() => t.get([0.5, 0]), 'invalid-argument', /integers/);
   expectRefusal(() => t.getFlat(2 ** 30), 'index', /out of range/);

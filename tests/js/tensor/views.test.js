@@ -130,7 +130,7 @@ test.each(
   [
     [(t) => t.reshape([4]), 'shape', /^reshape: the 6 elements of shape \[2, 3\] do not fill shape \[4\]/],
     [(t) => t.reshape([-1, -1]), 'shape', /one -1/],
-    [(t) => t.reshape(6), 'invalid-argument', /array of extents/],
+    [(t) => t.reshape(6), 'invalid-argument', /array of lengths/],
     [(t) => t.index(2), 'index', /index 2 is out of range for axis 0/],
     [(t) => t.index(0, 0, 0), 'index', /too many/],
     [(t) => t.index('...', '...'), 'index', /only one/],
@@ -141,7 +141,7 @@ test.each(
     [(t) => t.region([0], [1]), 'shape', /one entry for each axis/],
     [(t) => t.transpose([0, 0]), 'invalid-argument', /repeated/],
     [(t) => t.transpose([0]), 'invalid-argument', /each axis/],
-    [(t) => t.squeeze(0), 'shape', /extent 1/],
+    [(t) => t.squeeze(0), 'shape', /length 1/],
     [(t) => t.expandDims(3), 'index', /out of range/],
     [(t) => t.expandDims([0, 1, 2, 3, 4, 5, 6]), 'shape', /highest rank/],
     [(t) => t.flatten(1, 0), 'invalid-argument', /comes after/],
