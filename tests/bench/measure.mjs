@@ -86,7 +86,7 @@ function summarise(samples) {
  * Checks each contender, then times them in turn for `rounds` rounds, so that drift in the machine hits all alike.
  * A peer that fails the check is reported and not timed; if ours fails, the benchmark stops.
  */
-export async function measure({ name, job, required, against, prepare }, peers, rounds) {
+export async function measure({ name, job, required, prepare }, peers, rounds) {
   const prepared = await prepare(peers);
   const entries = [];
   const failures = {};
@@ -119,7 +119,6 @@ export async function measure({ name, job, required, against, prepare }, peers, 
     name,
     job,
     required,
-    against,
     ours,
     others,
     failures,

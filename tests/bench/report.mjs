@@ -6,9 +6,8 @@ const time = ({ median, spread }) =>
   `${median < 0.1 ? `${digits(median * 1000)} µs` : `${digits(median)} ms`} ±${Math.round(50 * spread)}%`;
 
 /** A row that asks only for a tie is met when the difference lies within the two spreads, and is small. */
-function verdict({ ratio, required, against, ours, others, rival }) {
+function verdict({ ratio, required, ours, others, rival }) {
   if (ratio === undefined) return 'no rival';
-  if (against) return others[against]?.median >= required * ours.median ? '' : '**missed**';
   const wanted = required ?? 1;
   if (ratio >= wanted) return '';
   if (wanted === 1 && 1 - ratio <= Math.min((ours.spread + others[rival].spread) / 2, 0.1)) return 'tie';
@@ -16,7 +15,7 @@ function verdict({ ratio, required, against, ours, others, rival }) {
 }
 
 export function formatRow(result) {
-  const { name, ours, others, rival, ratio, required, against, failures } = result;
+  const { name, ours, others, rival, ratio, required, failures } = result;
   const rest = Object.keys(others)
     .filter((other) => other !== rival)
     .sort((a, b) => others[a].median - others[b].median)
@@ -26,7 +25,7 @@ export function formatRow(result) {
     time(ours),
     rival ? `${time(others[rival])}, ${rival}` : '',
     `${ratio?.toFixed(2).concat('×') ?? ''} ${verdict(result)}`.trim(),
-    required ? `${Number(required.toFixed(2))}× ${against ?? ''}`.trim() : '',
+    required ? `${Number(required.toFixed(2))}×` : '',
     [...rest, ...Object.keys(failures).map((other) => `${other} failed`)].join(', '),
   ];
   return `| ${cells.join(' | ')} |`;

@@ -52,7 +52,8 @@ class Interpreter {
   constructor(program) {
     this.#process = spawn(program, [path.join(__dirname, 'bridge.py')], {
       stdio: ['pipe', 'pipe', 'inherit'],
-      env: { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' },
+      // On some Intel processors, MKL's own choice of Fourier transform has twenty times the error of the one that all can run.
+      env: { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1', MKL_CBWR: 'COMPATIBLE' },
     });
     this.#closed = once(this.#process, 'close');
     this.#replies = readline.createInterface({ input: this.#process.stdout })[Symbol.asyncIterator]();

@@ -28,6 +28,9 @@ function traced(trace: Trace, chain: Chain, values: unknown[]): Tensor {
 
 function runFused(chain: Chain, values: unknown[]): unknown {
   const options = tagOf(values.at(-1)) === 'Object' ? { ...(values.pop() as OutOptions) } : undefined;
+  const stray = options && Object.keys(options).find((key) => key !== 'out');
+  if (stray !== undefined)
+    throw refusal(`unknown key '${stray}'; an object at the end is the options, which have only 'out'`);
   for (const [i, value] of values.entries()) {
     if (typeof value === 'object' && value !== null && !Array.isArray(value) && !internals.isTensor(value))
       throw refusal(

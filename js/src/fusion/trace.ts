@@ -1,14 +1,22 @@
 // The ops that one run of a fused function asks for, in the form that cpp/fusion/bindings/fuse.cpp reads.
 
-import { readArgument } from '../runtime/arguments.js';
+import { type Argument, readArgument } from '../runtime/arguments.js';
 import type { Cell } from '../runtime/cell.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 import type { Layout, LayoutSlots } from '../runtime/info-slots.js';
+import { tagOf } from '../runtime/typed-arrays.js';
 import { call } from './call.js';
 import { makePlaceholder, type Owner, refusal } from './placeholder.js';
 
 /** For each binding that can be fused, the place of the options that may hold `out`. */
 const placeOfOut: Partial<Record<string, number>> = { unary: 2, binary: 3, clip: 3, where: 3, astype: 3 };
+
+/** An array that was read, in the form in which it can be read again. */
+function unpacked(value: Argument): unknown {
+  if (value instanceof Float64Array) return Array.from(value);
+  if (value instanceof Uint8Array) return Array.from(value, Boolean);
+  return Array.isArray(value) ? value.map(unpacked) : value;
+}
 
 export class Trace implements Owner {
   isOver = false;
@@ -31,7 +39,8 @@ export class Trace implements Owner {
   record(op: string, binding: string, values: readonly unknown[]): Tensor | undefined {
     const place = placeOfOut[binding];
     if (place === undefined || !values.some((value) => this.owns(value))) return undefined;
-    if (Object.values(values[place] ?? {}).some((option) => option !== undefined))
+    const options = values[place] ?? {};
+    if (tagOf(options) !== 'Object' || Object.values(options).some((option) => option !== undefined))
       throw refusal(
         `${op} takes no options in a fused function; give { out } to the function that fuse returns`,
       );
@@ -54,7 +63,7 @@ export class Trace implements Owner {
   /** Gives nothing if the options have an `out`. */
   run(result: Tensor, options: unknown): Tensor | undefined {
     if (this.#isOverwritten)
-      throw refusal('the function used a tensor, and then gave it to an op that writes; do that outside it');
+      throw refusal('the function used a tensor, and then wrote to it; do that outside it');
     return call('runChain', this.#steps, this.#sourceOf(result), options);
   }
 
@@ -66,7 +75,7 @@ export class Trace implements Owner {
   /** As the value is now: the function may change an array before the steps run. */
   #sourceOf(value: unknown): unknown {
     if (internals.isTensor(value)) return this.#sources.get(value) ?? this.#hold(value);
-    return Array.isArray(value) ? readArgument('fuse', value) : value;
+    return Array.isArray(value) ? unpacked(readArgument('fuse', value)) : value;
   }
 
   #hold(t: Tensor): Tensor {

@@ -13,7 +13,7 @@ import { dtypeOfView, isBuffer, tagOf } from './typed-arrays.js';
 type Binary = ArrayBufferView | ArrayBufferLike;
 
 /** A buffer that was transferred away looks empty, but refuses new views. */
-function isDetached(buffer: ArrayBufferLike): boolean {
+export function isDetached(buffer: ArrayBufferLike): boolean {
   if (buffer.byteLength > 0) return false;
   try {
     new DataView(buffer);

@@ -11,14 +11,7 @@ import { loadPart, type Part } from './parts.js';
 import { protect } from './protect.js';
 import { outOfMemory } from './storage.js';
 import { readResult, receiver } from './tape-reader.js';
-import {
-  cells,
-  collectWrites,
-  currentCall,
-  hasTarget,
-  releaseArguments,
-  writeArguments,
-} from './tape-writer.js';
+import { collectWrites, currentCall, releaseArguments, targets, writeArguments } from './tape-writer.js';
 import { readUtf8 } from './text.js';
 
 /** Set while there are workers. It ends them all, after one has failed in a task. */
@@ -29,7 +22,7 @@ export const tracing: {
   current?: {
     /** Gives a placeholder for the result, if an operand is one. */
     record(op: string, binding: CoreBinding, values: readonly unknown[]): Tensor | undefined;
-    /** Hears of each call that wrote to one of these cells. */
+    /** Hears of the cells that a call wrote to. */
     noteWrite(cells: readonly Cell[]): void;
   };
 } = {};
@@ -43,7 +36,7 @@ function refuseOrRetry(op: string, binding: TapeBinding): number | typeof again 
     if (result !== 0) return result;
     if (core.takeLostWork()) {
       pool.abandon?.();
-      if (!hasTarget()) return again;
+      if (targets().length === 0) return again;
       const outcome = 'so the tensor that it writes to is undefined; later calls run on one thread';
       throw new TensorError('internal', `${op}: a worker failed during the call, ${outcome}`);
     }
@@ -67,7 +60,7 @@ function attempt(op: string, binding: TapeBinding, values: Argument[]): unknown 
     const address = runtime().core[binding]() || refuseOrRetry(op, binding);
     if (address !== again) {
       collectWrites();
-      if (tracing.current && hasTarget()) tracing.current.noteWrite(cells);
+      tracing.current?.noteWrite(targets());
       result = readResult(op, address);
     }
   } catch (error) {

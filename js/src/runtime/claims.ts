@@ -16,13 +16,12 @@ export interface Watch {
   readonly claim: WeakRef<object>;
   /** Only while it is on the heap, or this would keep the bytes of a spilled one from the collector. */
   cell: Cell | undefined;
-  /** Zero once it is freed. */
+  /** Zero once it is freed or pinned. */
   byteLength: number;
 }
 
 function endWatch(op: string, { cell, byteLength }: Watch): void {
   if (!cell) cache.noteNeedlessSpill(byteLength);
-  // A pinned cell lives on for its typed arrays.
   else if (cell.queue) free(op, cache.disown(cell));
 }
 

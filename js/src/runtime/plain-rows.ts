@@ -61,6 +61,7 @@ let kept = new ArrayBuffer(0);
 let isKeptFree = false;
 
 export interface ArrayClass<T> {
+  new (length: number): T;
   new (buffer: ArrayBuffer, start: number, length: number): T;
   BYTES_PER_ELEMENT: number;
 }
@@ -68,7 +69,7 @@ export interface ArrayClass<T> {
 /** An array for values on their way to the heap. It is not zeroed. */
 export function stagingArray<T>(Class: ArrayClass<T>, length: number): T {
   const bytes = length * Class.BYTES_PER_ELEMENT;
-  if (bytes < leastKeptBytes || bytes > mostKeptBytes) return new Class(new ArrayBuffer(bytes), 0, length);
+  if (bytes < leastKeptBytes || bytes > mostKeptBytes) return new Class(length);
   if (!isKeptFree || kept.byteLength < bytes) kept = new ArrayBuffer(bytes);
   isKeptFree = false;
   return new Class(kept, 0, length);

@@ -73,12 +73,21 @@ export function pageIn(op: string, cell: Cell, currentCall?: number): void {
   else cache.use(cell);
 }
 
+/** From here on, to lose its handles does not free the cell, and the watch does not keep it from the collector. */
+function unwatch({ watch }: Cell): void {
+  if (!watch) return;
+  noteWatchedBytes(-watch.byteLength);
+  watch.cell = undefined;
+  watch.byteLength = 0;
+}
+
 /** Fixes a cell on the heap, until it is freed or unreachable. */
 export function pin(op: string, cell: Cell): void {
   if (cell.ballast) return;
   if (cell.words) place(op, cell, bytesOfWords(cell.words, cell.byteLength));
   else pageIn(op, cell);
   cache.withdraw(cell);
+  unwatch(cell);
   const { address, byteLength } = cell;
   cell.ballast = ballastFor(byteLength);
   unreachablePins().register(cell, { address, byteLength }, cell);
@@ -94,11 +103,7 @@ export function free(op: string, cell: Cell): void {
   } else if (cell.address !== 0) {
     runtime().core.heapRelease(cell.address);
   }
-  if (cell.watch) {
-    noteWatchedBytes(-cell.watch.byteLength);
-    cell.watch.cell = undefined;
-    cell.watch.byteLength = 0;
-  }
+  unwatch(cell);
   cell.address = 0;
   cell.words = cell.spilled = cell.ballast = undefined;
   cell.isFreed = true;

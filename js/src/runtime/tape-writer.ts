@@ -237,9 +237,9 @@ export function collectWrites(): void {
   }
 }
 
-/** Whether the call was given something to write to. */
-export const hasTarget = (): boolean =>
-  cells.some(({ recordAt }) => slots[base + recordAt + isWrittenSlot] !== 0);
+/** The cells that the call was given to write to. */
+export const targets = (): Cell[] =>
+  cells.filter(({ recordAt }) => slots[base + recordAt + isWrittenSlot] !== 0);
 
 /** Ends a call, however it went. */
 export function releaseArguments(): void {

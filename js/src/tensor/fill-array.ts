@@ -1,18 +1,24 @@
 import type { AnyTypedArray } from '../runtime/dtypes.js';
-import { TensorError } from '../runtime/errors.js';
+import { isDetached } from '../runtime/arguments.js';
+import { shown, TensorError } from '../runtime/errors.js';
 import { callAs, callFilling } from '../runtime/call.js';
 import { heapOriginOf, isHeapBuffer } from '../runtime/heap-arrays.js';
 import { internals, type Tensor } from '../runtime/handle.js';
-import { dtypeOfView, dtypeRow, tagOf } from '../runtime/typed-arrays.js';
+import { dtypeOfView, dtypeRow, isTypedArray, tagOf } from '../runtime/typed-arrays.js';
 
 const op = 'copyTo';
 
 /** Writes into `array` what `toTypedArray()` would give. */
-export function fillArray(t: Tensor, array: AnyTypedArray): void {
+export function fillArray(t: Tensor, array: unknown): void {
+  if (!isTypedArray(array)) {
+    const wanted = 'a tensor, or a typed array such as a Float32Array';
+    throw new TensorError('invalid-argument', `${op}: the destination must be ${wanted}, got ${shown(array)}`);
+  }
   const { name, carrier, bits } = dtypeRow(internals.layout(t, op)[0]);
   const given = dtypeOfView(array);
   if (name === 'string' || (given !== carrier && given !== name)) {
-    const remedy = name === 'string' ? 'use toArray()' : `convert it with astype('${given}')`;
+    const conversion = t.quantization ? 'dequantize()' : `astype('${given}')`;
+    const remedy = name === 'string' ? 'use toArray()' : `convert it with ${conversion}`;
     throw new TensorError(
       'dtype',
       `${op}: the source is ${name}, but the array is a ${tagOf(array)}; ${remedy}`,
@@ -23,7 +29,7 @@ export function fillArray(t: Tensor, array: AnyTypedArray): void {
     throw new TensorError(
       'shape',
       `${op}: the source of shape [${t.shape.join(', ')}] needs an array of length ${length}, got ${array.length}` +
-        (array.buffer.byteLength === 0 ? '; was its buffer transferred?' : ''),
+        (isDetached(array.buffer) ? '; its buffer was transferred away' : ''),
     );
   }
   if (length === 0) return;

@@ -163,8 +163,10 @@ function joinTypedRows(op: string, rows: unknown[], count: number): AnyTypedArra
     if (row?.length !== length) return undefined;
     if (row.constructor !== constructor && (!isTypedArray(row) || dtypeOfView(row) !== dtypeOfView(first)))
       return undefined;
-    if (length > mostListed) joined.set(row, at);
-    else for (let k = 0; k < length; k++) joined[at + k] = row[k];
+    // A short row is faster value by value, but only `set` keeps every bit of a NaN.
+    let k = 0;
+    if (length <= mostListed) for (; k < length && row[k] === row[k]; k++) joined[at + k] = row[k];
+    if (k < length) joined.set(row, at);
   }
   return joined;
 }
@@ -187,7 +189,7 @@ type RowMaker = (values: ArrayLike<unknown>, start: number, length: number) => u
  * makes arrays of anything else, and read typed arrays fast only where they meet few classes.
  */
 const rowMakers = {
-  fractions(values, start, length) {
+  fractions: (values, start, length) => {
     // Points, colours and boxes are made twice as fast as literals.
     if (length === 2) return [values[start], values[start + 1]];
     if (length === 3) return [values[start], values[start + 1], values[start + 2]];
@@ -196,17 +198,17 @@ const rowMakers = {
     for (let i = 0; i < length; i++) row[i] = values[start + i];
     return row;
   },
-  integers(values, start, length) {
+  integers: (values, start, length) => {
     const row = new Array<unknown>(length);
     for (let i = 0; i < length; i++) row[i] = values[start + i];
     return row;
   },
-  booleans(values, start, length) {
+  booleans: (values, start, length) => {
     const row = new Array<unknown>(length);
     for (let i = 0; i < length; i++) row[i] = values[start + i] !== 0;
     return row;
   },
-  others(values, start, length) {
+  others: (values, start, length) => {
     const row = new Array<unknown>(length);
     for (let i = 0; i < length; i++) row[i] = values[start + i];
     return row;

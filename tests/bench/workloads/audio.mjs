@@ -89,7 +89,6 @@ const whisper = (name, required, isFreed) =>
 const fbank = race({
   name: "10 s to Kaldi's fbank",
   required: 8,
-  against: 'transformers.js',
   shape: [160_000],
   tolerance: 1e-3,
   async contenders({ tl, pffft, transformers }, { values }) {

@@ -239,9 +239,15 @@ export const faceJob = race({
   input: () => waves([1080, 1920, 4]),
   tolerance: 0.01,
   ours: (tl, _, { values: data }) => {
-    const options = { warp: FACE, width: 112, height: 112, scale: 1 / 255, mean: 0.5, std: 0.5 };
     const frame = { data, width: 1920, height: 1080 };
-    return { run: () => tl.scope(() => tl.preprocess(frame, options).tensor.toTypedArray()) };
+    const landmarks = [[900, 500], [1010, 520], [950, 570], [905, 610], [985, 630]]; // prettier-ignore
+    const template = landmarks.map(([x, y]) => FACE.map(([a, b, c]) => a * x + b * y + c));
+    // The others are given the matrix.
+    const align = () => {
+      const warp = tl.estimateTransform(landmarks, template, 'similarity');
+      return tl.preprocess(frame, { warp, width: 112, height: 112, scale: 1 / 255, mean: 0.5, std: 0.5 });
+    };
+    return { run: () => tl.scope(() => align().tensor.toTypedArray()) };
   },
   opencv: {
     'OpenCV.js': (cv, source, face, { values }) =>

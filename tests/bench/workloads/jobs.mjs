@@ -1,5 +1,5 @@
 // Whole jobs. Each goes from an ordinary array to an ordinary array, and ours is written as docs/recipes.md writes it.
-// Where a recipe keeps its result's array from call to call, so does the plain loop.
+// The letterbox and the overlay fill an array that they keep, as the camera loop does, and so does their plain loop.
 
 import { filling, natively, randomInput } from '../contenders.mjs';
 import { searchJobs } from './arrays.mjs';
@@ -195,7 +195,6 @@ const overlay = (kind, makeLogits) => ({
 const textBoxes = {
   name: 'a text map of 960² to rotated boxes',
   required: 4,
-  against: 'OpenCV.js',
   async prepare({ tl, opencv }) {
     const { values: ink, shape } = textMap(960);
     const values = Float32Array.from(ink, (isInk) => (isInk ? 0.9 : 0.01));

@@ -87,7 +87,8 @@ function attempt(tl, name, values, room) {
     return tl.scope(() => {
       const before = tl.memory().usedBytes;
       const result = perform(tl, name, values);
-      const bytes = Math.max(0, tl.memory().usedBytes - before) + bytesOutside(tl, [result, values]);
+      const crossing = bytesOutside(tl, result) + bytesOutside(tl, { ...values });
+      const bytes = Math.max(0, tl.memory().usedBytes - before) + crossing;
       if (name === 'allocate') tl.release(result);
       return bytes;
     });

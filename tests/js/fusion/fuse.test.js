@@ -13,6 +13,20 @@ test('numbers and arrays reach the function as they are, on every call', () => {
   expect(scale(t, 0, 10).toArray()).toEqual([9, 12, 7]);
 });
 
+test.each([3, 17, 1500])('a plain array of %i may be an operand, a mask or a row', (length) => {
+  const counts = Array.from({ length }, (_, i) => i);
+  const isEven = counts.map((i) => i % 2 === 0);
+  const chain = (a) => where(isEven, a.mul(counts), a.add([counts, counts]).add(a.shape[0]));
+  const row = counts.map((i) => (isEven[i] ? 2 * i : 2 + i + length));
+  expect(fuse(chain)(tl.full([length], 2)).toArray()).toEqual([row, row]);
+});
+
+test('a tensor that was used may still be read by an op that writes to another', () => {
+  const [used, other] = [tl.full([100], 3), tl.zeros([100])];
+  const f = fuse((a) => a.add(used).add(used.mul(2, { out: other })));
+  expect(f(tensor([1])).toArray()).toEqual(Array(100).fill(10));
+});
+
 test('tensors from outside take part, on either side', () => {
   const weights = tensor([[1], [10]]);
   const f = fuse((a) => where(weights.gt(1), weights.mul(a), a.sub(weights.sum())));
@@ -72,6 +86,9 @@ test.each([
   [/^fuse: operators .* use methods/, (a) => a + 1],
   [/^fuse: operators .* use methods/, (a) => (a > 0 ? a : a.neg())],
   [/^fuse: add takes no options in a fused function/, (a) => a.add(1, { out: a })],
+  [/^fuse: add takes no options in a fused function/, (a) => a.add(1, a)],
+  [/^fuse: add takes no options in a fused function/, (a) => a.add(1, 5)],
+  [/^fuse: unknown key 'k'/, (a) => fuse((b, { k }) => b.mul(k))(a, { k: 2 })],
   [/^fuse: a fused function takes no { out } inside another/, (a) => fuse((b) => b)(a, { out: a })],
   [/^fuse: the function must return one tensor, got undefined/, (a) => void a.neg()],
   [/^fuse: the function must return one tensor, got .*Array/, (a) => [a, a]],
@@ -81,7 +98,7 @@ test.each([
   [/^fuse: mul: .* must be a number, an array of numbers or a tensor/, (a) => a.mul('2')],
   [/^fuse: astype: a chain holds whole bytes, not int4/, (a) => a.astype('int4')],
   [
-    /^fuse: the function used a tensor, and then gave it to an op that writes/,
+    /^fuse: the function used a tensor, and then wrote to it/,
     (a, w = tl.ones([3])) => a.mul(w).add(w.assign(2)),
   ],
 ])('%p is the reason given', (reason, chain) => {

@@ -232,6 +232,18 @@ test('a large forgotten tensor is freed without any further call, once no view o
 });
 
 describe('in a loop that yields', () => {
+  test('a tensor that is pinned after an await is freed by one collection', async () => {
+    const { result } = await inNewProcess(async ({ tl }) => {
+      const pause = () => new Promise((resolve) => setTimeout(resolve, 5));
+      await (async (t) => void (await t).data)(tl.ones([2 ** 20]));
+      await pause();
+      gc();
+      for (let i = 0; i < 4; i++) await pause();
+      return tl.memory().pinnedBytes;
+    });
+    expect(result).toBe(0);
+  });
+
   test('what the collector finds is freed without a spill, and what is alive keeps its values', async () => {
     const { result } = await inNewProcess(async ({ tl, collect }) => {
       const kept = [];

@@ -65,11 +65,11 @@ test.each([
   ['stack', 'invalid-argument', ['axis', 'null'], () => stack([grid()], null)],
   ['stack', 'index', 'axis -4', () => stack([grid()], -4)],
 
-  ['take', 'index', ['index 3', 'axis 0', 'extent 3'], () => grid().take([0, 3], 0)],
+  ['take', 'index', ['index 3', 'axis 0', 'length 3'], () => grid().take([0, 3], 0)],
   ['take', 'index', 'index -21', () => grid().take([-21], 1)],
   ['take', 'index', 'index 4294967296', () => grid().take([2 ** 32], 1)],
   ['take', 'index', '18446744073709551615', () => grid().take(BigUint64Array.of(2n ** 64n - 1n))],
-  ['take', 'index', 'extent 0', () => ones([0]).take([0])],
+  ['take', 'index', 'length 0', () => ones([0]).take([0])],
   ['take', 'dtype', ['float32', "astype('int32')"], () => grid().take(tensor([1]), 0)],
   ['take', 'dtype', ['bool', 'compress()'], () => grid().take(tensor([true]), 0)],
   ['take', 'invalid-argument', '[0.5]', () => grid().take([0.5], 0)],

@@ -53,6 +53,11 @@ test('another dtype or length is refused, and the array is left as it was', () =
   expect(() => t.copyTo(short)).toThrow(/^copyTo: .*\[2, 2\] needs an array of length 4, got 3$/);
   expect(() => t.copyTo(gone)).toThrow(/transferred/);
   expect(() => tl.tensor(['a']).copyTo(new Uint8Array(1))).toThrow(/^copyTo: the source is string/);
+  expect(() => t.copyTo(new Float32Array(0))).toThrow(/got 0$/);
+  const levels = t.quantize({ dtype: 'int8', scale: 0.5 });
+  expect(() => levels.copyTo(new Float32Array(4))).toThrow(/convert it with dequantize\(\)$/);
+  for (const other of [[0, 0, 0, 0], integers.buffer, new DataView(integers.buffer), undefined])
+    expect(() => t.copyTo(other)).toThrow(/^copyTo: the destination must be a tensor, or a typed array/);
   expect([...integers, ...short]).not.toContain(1);
 });
 

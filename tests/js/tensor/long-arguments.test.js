@@ -117,6 +117,12 @@ describe('long plain arrays', () => {
       rows,
     ]);
   });
+
+  test.each([3, 17])('typed rows of %i keep every bit of a NaN', (length) => {
+    const bits = Uint32Array.from({ length }, (_, i) => (i === 1 ? 0x7f800001 : i));
+    const joined = tl.tensor([new Float32Array(bits.buffer)]).toTypedArray();
+    expect([...new Uint32Array(joined.buffer)]).toEqual([...bits]);
+  });
 });
 
 describe('long lists of tensors, against NumPy', () => {

@@ -73,11 +73,11 @@ export class CopyMethods<D extends DType> {
    * tensor([[1, 2], [3, 4]]).copyTo(input);
    */
   copyTo(destination: Tensor | AnyTypedArray | Uint8ClampedArray): void {
-    if (isTypedArray(destination)) return fillArray(self(this), destination);
+    if (!internals.isTensor(destination)) return fillArray(self(this), destination);
     const write = (source: Tensor): void => {
       call('copyTo', source, destination);
     };
-    if (holdsStrings('copyTo', self(this))) writeStrings('copyTo', destination as Tensor, this, write);
+    if (holdsStrings('copyTo', self(this))) writeStrings('copyTo', destination, this, write);
     else write(self(this));
   }
 
