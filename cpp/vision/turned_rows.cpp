@@ -41,7 +41,7 @@ TurnedRows::TurnedRows(const Source& source, const int32_t* offsets, size_t kept
     : source_(source),
       offsets_(offsets),
       pitch_(4 * (source.width + kernels::kWordSlack)),
-      pairs_(Storage::zeroed(static_cast<int64_t>(2 * kept_rows * pitch_))),
+      pairs_(Storage::zeroed(2 * static_cast<int64_t>(kept_rows) * static_cast<int64_t>(pitch_))),
       pair_(pairs_.data()) {}
 
 const std::byte* TurnedRows::read(int64_t item, int y) {

@@ -17,7 +17,6 @@
  * @typedef {object} Workload
  * @property {string} name
  * @property {number} [required] the least acceptable ratio of the fastest other contender's time to ours
- * @property {string} [against] the contender that `required` is about, if not the fastest
  * @property {string} [job] what it has in common with another row that counts as the same job
  * @property {'node' | 'threads'} [needs]
  * @property {(peers: object) => Promise<{ expected: ArrayLike<number>, tolerance?: number,
