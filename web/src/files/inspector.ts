@@ -1,9 +1,9 @@
 // The panel that shows one tensor: its statistics and plots, its values, and the form that saves it.
-import { byId, element } from '../ui/dom.js';
+import { byId, element, markStale } from '../ui/dom.js';
 import type { Reader } from './reader.js';
 import { savePanel } from './save.js';
 import { drawSummary } from './summary.js';
-import { setStale, tasksAt } from './tasks.js';
+import { tasksAt } from './tasks.js';
 import { valuesPanel } from './values.js';
 import type { ListedEntry } from './worker/calls.js';
 import type { Room } from './worker/layout.js';
@@ -34,7 +34,7 @@ export function inspectorPanel() {
   /** Gives up all work on the tensor on show. Its panels stay in place, so that the page does not jump. */
   function suspend(): void {
     for (const { stop } of [tasks, values, saving]) stop();
-    setStale(true, ...panels);
+    markStale(panels, true);
   }
 
   function setHeading(name: string, note = '', remark = ''): void {
@@ -46,7 +46,7 @@ export function inspectorPanel() {
   function showSummary(...parts: HTMLElement[]): void {
     summary.replaceChildren(...parts);
     summary.hidden = parts.length === 0;
-    setStale(false, summary);
+    markStale([summary], false);
   }
 
   async function load(reader: Reader, { id, name, description }: ListedEntry, job: Job): Promise<void> {
@@ -58,7 +58,7 @@ export function inspectorPanel() {
       name,
       write: (request, writing) => reader.call('save', { id, ...request }, writing),
     });
-    setStale(false, saving.panel);
+    markStale([saving.panel], false);
     if (size === 0) {
       values.panel.hidden = true;
       return showSummary(element('p', 'note', 'This tensor has no elements.'));

@@ -11,14 +11,6 @@ export interface Tasks {
 /** Most tasks end before this, and their bar would only flicker. */
 const QUIET_MS = 250;
 
-/** Dims panels that show something other than what was last asked for, and takes them out of use. */
-export function setStale(isStale: boolean, ...panels: HTMLElement[]): void {
-  for (const panel of panels) {
-    panel.toggleAttribute('data-stale', isStale);
-    panel.inert = isStale;
-  }
-}
-
 /** Runs one task at a time. Its progress and a button to cancel it go before `alert`, which shows its error. */
 export function tasksAt(alert: HTMLElement, onUnfinished?: () => void): Tasks {
   const status = element('span', 'note');

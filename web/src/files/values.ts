@@ -1,8 +1,8 @@
 // The values of the tensor on show, a page at a time.
-import { byId, element } from '../ui/dom.js';
+import { byId, element, markStale } from '../ui/dom.js';
 import { formatCount, formatList } from '../ui/format.js';
 import { pagerOf } from './pager.js';
-import { setStale, tasksAt } from './tasks.js';
+import { tasksAt } from './tasks.js';
 import type { Job } from './worker/pieces.js';
 import type { ValuePage } from './worker/values.js';
 
@@ -37,7 +37,7 @@ export function valuesPanel() {
     list.replaceChildren(...values.map(itemOf));
     const longest = Math.max(...values.flatMap(({ index, text }) => [formatList(index).length, text.length]));
     list.style.setProperty('--characters', String(longest));
-    setStale(false, list, panel);
+    markStale([list, panel], false);
     form.hidden = total <= length;
     byId('value-note').textContent = form.hidden ? '' : `${values.length} of ${formatCount(total)}`;
     pager.show(values[0].index.join(', '));
@@ -45,7 +45,7 @@ export function valuesPanel() {
   }
 
   function go(at: number | string): void {
-    setStale(true, list);
+    markStale([list], true);
     tasks.run('Reading', (job) => load(shown.read, at, job));
   }
 

@@ -1,12 +1,12 @@
 // The file and its list of tensors. A worker does all the reading, so the page never waits for it.
-import { byId, element, facts, type View } from '../ui/dom.js';
+import { byId, element, facts, markStale, type View } from '../ui/dom.js';
 import { formatBytes, formatCount, formatCountOf } from '../ui/format.js';
 import { onFile } from '../ui/forms.js';
 import { inspectorPanel, NO_NAME } from './inspector.js';
 import { pagerOf } from './pager.js';
 import { Reader } from './reader.js';
 import { sampleFile } from './sample.js';
-import { setStale, tasksAt } from './tasks.js';
+import { tasksAt } from './tasks.js';
 import type { ListedEntry, Listing } from './worker/calls.js';
 import type { Job } from './worker/pieces.js';
 
@@ -59,7 +59,7 @@ export function startFiles(): View {
 
   function showList(listing: Listing): void {
     list.replaceChildren();
-    setStale(false, list, moreButton);
+    markStale([list, moreButton], false);
     const chosen = listing.entries.findIndex(({ name }) => name === chosenName);
     append(listing).at(Math.max(chosen, 0))?.click();
   }
@@ -75,7 +75,7 @@ export function startFiles(): View {
 
   function goToRecord(number: number): void {
     inspector.suspend();
-    setStale(true, list, moreButton);
+    markStale([list, moreButton], true);
     listTasks.run('Finding the record', (job) => showRecord(number, job));
   }
 

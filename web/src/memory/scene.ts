@@ -45,7 +45,7 @@ export function readSlicing(form: HTMLFormElement): Slicing {
   try {
     scope(() => void viewOf(zeros(SHAPE), slicing));
   } catch (cause) {
-    throw new Error(`This slice does not work: ${reasonOf(cause).replace('extent', 'length')}.`, { cause });
+    throw new Error(`This slice does not work: ${reasonOf(cause)}.`, { cause });
   }
   return slicing;
 }

@@ -1,5 +1,5 @@
 import { element } from '../ui/dom.js';
-import { formatNumber, formatTime } from '../ui/format.js';
+import { formatRatio, formatRounded, formatTime } from '../ui/format.js';
 import type { Spread, Times } from './measure.js';
 import type { Label, Outcome } from './worker.js';
 
@@ -10,7 +10,7 @@ export const ratioOf = ({ ours, plain }: Times) => plain.median / ours.median;
 
 /** A ratio of plain time to ours, in words that do not hide a loss. */
 export const verdict = (ratio: number) => [
-  `${formatNumber(Math.max(ratio, 1 / ratio), 2)}×`,
+  formatRatio(Math.max(ratio, 1 / ratio)),
   ratio >= 1 ? 'faster' : 'slower',
 ];
 
@@ -25,7 +25,7 @@ function bar(side: keyof Times, spread: Spread, longest: number): HTMLElement {
     element('div', 'length', element('i', 'whisker')),
     element('span', 'time', formatTime(spread.median)),
     ' ',
-    element('span', 'spread', `spread ${percent < 1 ? '<1' : formatNumber(percent, percent < 10 ? 1 : 2)}%`),
+    element('span', 'spread', `spread ${percent < 1 ? '<1' : formatRounded(percent, 1)}%`),
   );
   for (const [name, ms] of Object.entries<number>({ ...spread }))
     made.style.setProperty(`--${name}`, String(ms / longest));

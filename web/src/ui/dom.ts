@@ -31,9 +31,12 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 /** An error's message as the end of a sentence, without the name of the library's function that refused. */
 export const reasonOf = (error: unknown) => messageOf(error).replace(/^[\w.]+: |\.$/g, '');
 
-/** Dims what no longer matches the controls, or brings it back. */
+/** Dims what no longer matches the controls and takes it out of use, or brings it back. */
 export function markStale(parts: HTMLElement[], isStale: boolean): void {
-  for (const part of parts) part.toggleAttribute('data-stale', isStale);
+  for (const part of parts) {
+    part.toggleAttribute('data-stale', isStale);
+    part.inert = isStale;
+  }
 }
 
 /** Runs a task, and shows its error, or none, in `alert`. A task that was superseded has nothing to report. */

@@ -63,3 +63,6 @@ export function formatBytes(bytes: number): string {
 
 /** A time that was measured is never exact. */
 export const formatTime = (ms: number) => `≈${ms.toFixed(ms < 1 ? 2 : ms < 100 ? 1 : 0)} ms`;
+
+/** Nor is a ratio of two times. Its second digit stays even if it is 0. */
+export const formatRatio = (ratio: number) => `≈${ratio.toFixed(ratio < 9.95 ? 1 : 0)}×`;

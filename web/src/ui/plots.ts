@@ -13,7 +13,6 @@ export interface Range {
 const LEVELS = 255;
 const NOT_FINITE: Colour = [128, 128, 128];
 export const BINS = 64;
-const MOST_SAMPLES = 2 ** 20;
 
 /** A palette that runs evenly through some colours, with one more entry for what is not a finite number. */
 export function paletteOf(stops: readonly Colour[]): number[][] {
@@ -67,10 +66,6 @@ export const scaleLabels = ([left, right]: readonly [string, string], caption: s
 
 export const scaleEnds = ({ low, high }: Range, caption: string) =>
   scaleLabels(formatEnds(low, high), caption);
-
-/** Evenly spaced values. Not for a plot: the spacing can fall in step with a pattern, such as the channels. */
-export const sampleOf = (values: Tensor) =>
-  values.flatten().slice(0, undefined, { step: Math.ceil(values.size / MOST_SAMPLES) || 1 });
 
 /** Counts every value in the range. One that is too wide for a float is halved first. */
 export function countBins(values: Tensor, { low, high }: Range, bins = BINS): number[] {
