@@ -14,6 +14,7 @@ export interface ArrayInFile {
   isScattered?: boolean;
   info: (selection: ArraySelection) => TensorInfo | Promise<TensorInfo>;
   read: (options: ArraySelection & ReadOptions) => Promise<Tensor>;
+  readValue?: (selection: ArraySelection, position: number) => Promise<Tensor>;
 }
 
 interface Reading {
@@ -75,6 +76,7 @@ function entryOf(array: ArrayInFile, name: string, info: TensorInfo, reading: Re
       ...stored,
       isScattered: array.isScattered,
       read: (options) => array.read({ ...selection, ...options }),
+      readValue: array.readValue?.bind(array, selection),
     },
   };
 }

@@ -12,6 +12,7 @@ import { entriesOfArray } from './arrays.js';
 import type { Entry } from './entry.js';
 import { hasFeatures } from './features.js';
 import { explain, lookalikeIn } from './messages.js';
+import { arrayOfNpy } from './npy.js';
 import type { Job } from './pieces.js';
 import { Records } from './records.js';
 
@@ -24,7 +25,6 @@ export interface Arrays {
 type Opener = (file: File, job: Job) => Promise<Arrays | Records>;
 
 const FORMATS = '.npy, .npz, .safetensors and TFRecord files';
-const HEADER_BYTES = 4096;
 const MOST_EXAMPLE_BYTES = 2 ** 26;
 
 function listArchive(archive: TensorArchive): Arrays {
@@ -48,14 +48,7 @@ const npy: Opener = async (file, { signal }) => {
   await openNpy(file, { signal }).catch((error: unknown) => {
     if (!(error instanceof TensorError && error.code === 'dtype')) throw error;
   });
-  const entries = entriesOfArray(
-    {
-      // The library does not tell the order. A wrong guess costs only time.
-      isScattered: (await file.slice(0, HEADER_BYTES).text()).includes("'fortran_order': True"),
-      info: async (selection) => (await openNpy(file, selection)).info,
-      read: async (options) => (await openNpy(file, options)).read(),
-    },
-    file.name.replace(/\.npy$/i, ''),
+  const entries = entriesOfArray(await arrayOfNpy(file),    file.name.replace(/\.npy$/i, ''),
   );
   return { count: 1, metadata: {}, entries };
 };

@@ -18,6 +18,8 @@ export interface Stored {
   /** In Fortran order, a range of rows is gathered from all over the file. */
   isScattered?: boolean;
   read: (options: ReadOptions & { start?: number; stop?: number }) => Tensor | Promise<Tensor>;
+  /** Given if one value can be read without its row. The position is that in the flat tensor. */
+  readValue?: (position: number) => Promise<Tensor>;
 }
 
 /** The largest tensor to hold at once. It leaves room for the work in a heap of 4 GiB. */
@@ -25,6 +27,8 @@ export const MOST_BYTES = 2e9;
 const BLOCK_BYTES = 2 ** 27;
 /** Each such block costs a read for every column, so there must be few. */
 const SCATTERED_BLOCK_BYTES = 2 ** 30;
+/** For a look at a few values, which must not wait for a whole block. */
+const GLANCE_BYTES = 2 ** 19;
 /** A string counts as 8 bytes, however long it is. */
 const STRING_BLOCK_BYTES = 2 ** 19;
 /** A multiple of 3 and of 4, so that no piece cuts through a pixel. */
@@ -52,21 +56,21 @@ const blockBytesFor = ({ dtype, isScattered }: Stored) =>
   dtype === 'string' ? STRING_BLOCK_BYTES : isScattered ? SCATTERED_BLOCK_BYTES : BLOCK_BYTES;
 
 /** Most tensors are one block, and so are read once however often they are visited. */
-let last: { stored: Stored; start: number; values: Tensor } | undefined;
+let last: { stored: Stored; start: number; stop: number; values: Tensor } | undefined;
 
 /** Some rows, flat. The handle is the caller's own, so another job cannot free it. */
 async function readBlock(stored: Stored, start: number, stop: number, job: Job): Promise<Tensor> {
-  if (last?.stored !== stored || last.start !== start) {
+  if (last?.stored !== stored || start < last.start || stop > last.stop) {
     forgetBlock();
     // A scalar has no rows to ask for, and nor has the field of a lone record.
     const isWhole = start === 0 && stop >= (stored.shape[0] ?? 0);
     const rows = await stored.read({ ...watching(job), ...(!isWhole && { start, stop }) });
     // Another job may have read one meanwhile.
     forgetBlock();
-    last = { stored, start, values: scope(() => withDType(rows, stored.dtype).flatten()) };
+    last = { stored, start, stop, values: scope(() => withDType(rows, stored.dtype).flatten()) };
     rows.dispose();
   }
-  return last.values.slice();
+  return last.values.slice((start - last.start) * sizeOf(stored.shape.slice(1)));
 }
 
 function forgetBlock(): void {
@@ -91,14 +95,15 @@ export async function forEachPiece(
       `This page reads a tensor in slices of its first axis, of up to ${formatBytes(MOST_BYTES)} each. Here one slice takes ${formatBytes(rowBytes)}.`,
     );
   }
-  const blockRows = Math.ceil(blockBytesFor(stored) / rowBytes);
+  const isGlance = to - from < sizeOf(stored.shape) && !stored.isScattered;
+  const blockRows = Math.ceil((isGlance ? GLANCE_BYTES : blockBytesFor(stored)) / rowBytes);
   const blockLength = blockRows * rowLength;
   let rested = performance.now();
   for (let first = from - (from % blockLength); first < to; first += blockLength) {
     const [start, stop] = [Math.max(first, from), Math.min(first + blockLength, to)];
     const { report } = partOf(job, (start - from) / (to - from), (stop - from) / (to - from));
     const row = first / rowLength;
-    const block = await readBlock(stored, row, row + blockRows, partOf({ ...job, report }, 0, 0.5));
+    const block = await readBlock(stored, row, Math.min(row + blockRows, stored.shape[0] ?? 1), partOf({ ...job, report }, 0, 0.5));
     try {
       for (let at = start; at < stop; at += PIECE_LENGTH) {
         job.signal.throwIfAborted();

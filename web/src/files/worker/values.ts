@@ -1,7 +1,7 @@
 // The values of a tensor as text, a page at a time.
-import type { Tensor } from 'tensorlane';
+import { scope, type Tensor } from 'tensorlane';
 import { formatBytes, formatElement, formatList } from '../../ui/format.js';
-import { forEachPiece, type Job, sizeOf, type Stored } from './pieces.js';
+import { forEachPiece, type Job, sizeOf, type Stored, withDType } from './pieces.js';
 
 export interface Value {
   text: string;
@@ -95,6 +95,17 @@ function positionOf(stored: Stored, typed: string): number {
   throw new Error(`There is no value at “${typed}”. The first is at ${first}, and the last at ${last}.`);
 }
 
+/** Visits a few values, in the quickest way that their file allows. */
+async function forEachValue(stored: Stored, job: Job, from: number, to: number, visit: (piece: Tensor) => void) {
+  if (!stored.readValue) return forEachPiece(stored, job, visit, { from, to });
+  for (let position = from; position < to; position++) {
+    job.signal.throwIfAborted();
+    const value = await stored.readValue(position);
+    scope(() => visit(withDType(value, stored.dtype)));
+    value.dispose();
+  }
+}
+
 /** Starts at a position in the flat tensor, or at an index that was typed. */
 export async function readValues(stored: Stored, at: number | string, job: Job): Promise<ValuePage> {
   const total = sizeOf(stored.shape);
@@ -104,10 +115,7 @@ export async function readValues(stored: Stored, at: number | string, job: Job):
     piece.dtype === 'string'
       ? piece.toByteArrays().map(valueOfBytes)
       : numbersOf(piece).map((text) => ({ text }));
-  await forEachPiece(stored, job, (piece) => void found.push(...take(piece)), {
-    from: start,
-    to: Math.min(start + PAGE_LENGTH, total),
-  });
+  await forEachValue(stored, job, start, Math.min(start + PAGE_LENGTH, total), (piece) => void found.push(...take(piece)));
   const values = found.map(async (value, offset) => ({
     ...(await value),
     index: indexAt(stored, start + offset),
