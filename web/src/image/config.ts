@@ -28,9 +28,23 @@ function parse(text: string): object {
   throw new Error('it holds no settings');
 }
 
+/** A model comes with several JSON files, and the library's advice to edit this one would not help with the others. */
+function presetOf(json: object, fileName: string): Preset {
+  try {
+    return presetFromConfig(json);
+  } catch (cause) {
+    const isUnnamed = reasonOf(cause).includes('has no image_processor_type');
+    if (!isUnnamed || fileName.includes('preprocessor_config')) throw cause;
+    throw new Error(
+      'it names no image processor. Look for preprocessor_config.json among the model’s files',
+      { cause },
+    );
+  }
+}
+
 async function read(file: File): Promise<Config> {
   if (file.size > MOST_BYTES) throw new Error('it is far too large for a preprocessor_config.json');
-  const { filter, channels, scale, mean, std, ...sizing } = presetFromConfig(parse(await file.text()));
+  const { filter, channels, scale, mean, std, ...sizing } = presetOf(parse(await file.text()), file.name);
   const { width, height, shortSide, longSide, multipleOf, cropOrPad } = sizing;
   const sides = [width, height, shortSide, longSide, multipleOf, cropOrPad?.width, cropOrPad?.height];
   const longest = Math.max(...sides.map((side) => side ?? 0));

@@ -11,7 +11,7 @@ export interface Picture {
 }
 
 const UNREADABLE: Partial<Record<TensorError['code'], string>> = {
-  format: 'It is not a picture that this browser can read. Try a PNG, JPEG or WebP.',
+  format: 'It is not a picture that this page can read, or it is damaged. Try a PNG, JPEG or WebP.',
   limit: 'The picture is too large for this browser.',
   unsupported: 'This browser hides the pixels of pictures from pages. Allow this site to read them.',
 };

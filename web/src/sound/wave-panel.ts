@@ -11,9 +11,9 @@ const HEIGHTS = [0.05, 0.1, 0.2, 0.5, 1];
 function formatDuration(seconds: number): string {
   const parts = { h: Math.floor(seconds / 3600), min: Math.floor(seconds / 60) % 60, s: seconds % 60 };
   const named = Object.entries(parts).flatMap(([unit, count]) =>
-    count ? `${formatNumber(count)} ${unit}` : [],
+    count ? `${formatNumber(count)}\xA0${unit}` : [],
   );
-  return named.join(' ') || '0 s';
+  return named.join(' ') || '0\xA0s';
 }
 
 function describe({ name, source, sampleRate, channels, frames }: Sound): string {

@@ -62,7 +62,8 @@ export function formatBytes(bytes: number): string {
 }
 
 /** A time that was measured is never exact. */
-export const formatTime = (ms: number) => `≈${ms.toFixed(ms < 1 ? 2 : ms < 100 ? 1 : 0)} ms`;
+export const formatTime = (ms: number) =>
+  ms < 999.5 ? `≈${ms.toFixed(ms < 1 ? 2 : ms < 100 ? 1 : 0)} ms` : `≈${(ms / 1000).toFixed(1)} s`;
 
 /** Nor is a ratio of two times. Its second digit stays even if it is 0. */
 export const formatRatio = (ratio: number) => `≈${ratio.toFixed(ratio < 9.95 ? 1 : 0)}×`;

@@ -48,14 +48,31 @@ const npy: Opener = async (file, { signal }) => {
   await openNpy(file, { signal }).catch((error: unknown) => {
     if (!(error instanceof TensorError && error.code === 'dtype')) throw error;
   });
-  const entries = entriesOfArray(await arrayOfNpy(file),    file.name.replace(/\.npy$/i, ''),
-  );
+  const entries = entriesOfArray(await arrayOfNpy(file), file.name.replace(/\.npy$/i, ''));
   return { count: 1, metadata: {}, entries };
 };
 
+/** Many formats are zip files. An array that needs an option, or is damaged, still counts. */
+function isArray(archive: TensorArchive, name: string): boolean {
+  try {
+    archive.info(name);
+    return true;
+  } catch (error) {
+    return !explain(error).includes('not a .npy file');
+  }
+}
+
 // Memory does not grow with how far a member is inflated, and the visitor can cancel.
-const npz: Opener = async (file, { signal }) =>
-  listArchive(await openNpz(file, { signal, maxInflatedBytes: Infinity }));
+const npz: Opener = async (file, { signal }) => {
+  const archive = await openNpz(file, { signal, maxInflatedBytes: Infinity });
+  const { names } = archive;
+  if (names.length === 0 || names.some((name) => isArray(archive, name))) return listArchive(archive);
+  throw new Error(
+    names.some((name) => name.endsWith('/data.pkl'))
+      ? 'This is a PyTorch checkpoint, which only Python can open. Save its tensors as .safetensors there.'
+      : 'This is a zip file, but it holds no NumPy arrays.',
+  );
+};
 
 const safetensors: Opener = async (file, { signal }) => listArchive(await openSafetensors(file, { signal }));
 

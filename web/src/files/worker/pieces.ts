@@ -103,7 +103,12 @@ export async function forEachPiece(
     const [start, stop] = [Math.max(first, from), Math.min(first + blockLength, to)];
     const { report } = partOf(job, (start - from) / (to - from), (stop - from) / (to - from));
     const row = first / rowLength;
-    const block = await readBlock(stored, row, Math.min(row + blockRows, stored.shape[0] ?? 1), partOf({ ...job, report }, 0, 0.5));
+    const block = await readBlock(
+      stored,
+      row,
+      Math.min(row + blockRows, stored.shape[0] ?? 1),
+      partOf({ ...job, report }, 0, 0.5),
+    );
     try {
       for (let at = start; at < stop; at += PIECE_LENGTH) {
         job.signal.throwIfAborted();

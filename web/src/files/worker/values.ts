@@ -96,7 +96,13 @@ function positionOf(stored: Stored, typed: string): number {
 }
 
 /** Visits a few values, in the quickest way that their file allows. */
-async function forEachValue(stored: Stored, job: Job, from: number, to: number, visit: (piece: Tensor) => void) {
+async function forEachValue(
+  stored: Stored,
+  job: Job,
+  from: number,
+  to: number,
+  visit: (piece: Tensor) => void,
+) {
   if (!stored.readValue) return forEachPiece(stored, job, visit, { from, to });
   for (let position = from; position < to; position++) {
     job.signal.throwIfAborted();
@@ -115,7 +121,13 @@ export async function readValues(stored: Stored, at: number | string, job: Job):
     piece.dtype === 'string'
       ? piece.toByteArrays().map(valueOfBytes)
       : numbersOf(piece).map((text) => ({ text }));
-  await forEachValue(stored, job, start, Math.min(start + PAGE_LENGTH, total), (piece) => void found.push(...take(piece)));
+  await forEachValue(
+    stored,
+    job,
+    start,
+    Math.min(start + PAGE_LENGTH, total),
+    (piece) => void found.push(...take(piece)),
+  );
   const values = found.map(async (value, offset) => ({
     ...(await value),
     index: indexAt(stored, start + offset),
