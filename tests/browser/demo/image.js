@@ -6,7 +6,7 @@ const { NdArray } = require('../../reference/nd-array.js');
 const { MARKUP, SAMPLES, SLOW, drop, factsOf, shows, siteFor, textsOf, useDemo } = require('./site.js');
 const { runInBrowser, runInNode } = require('./copied-code.js');
 const { withFlakyServer } = require('./flaky-server.js');
-const { LARGE_TEXT, PHONE, gapBetween, spilling, staleIn } = require('./looks.js');
+const { LARGE_TEXT, PHONE, gapBetween, pixelsOf, spilling, staleIn } = require('./looks.js');
 
 const SAMPLE = join(__dirname, '../../../js/examples/sample.png');
 
@@ -42,11 +42,6 @@ const near = (values, digits = 5) => Array.from(values, (value) => expect.closeT
 
 /** The labels at the two ends of each channel's histogram. */
 const endsOf = (page) => textsOf(page, '#channels .histogram figcaption > :is(:first-child, :last-child)');
-
-const pixelsOf = (page, selector) =>
-  page.$eval(selector, (canvas) => [
-    ...canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data,
-  ]);
 
 describe('Image to model', () => {
   const { browser, onView } = useDemo();
@@ -132,7 +127,7 @@ describe('Image to model', () => {
       await pick(page, 'Stretch');
       await page.getByLabel('Normalisation').selectOption('0 to 255');
       await page.getByLabel('Background').fill('#fac864');
-      expect((await pixelsOf(page, '#picture')).slice(0, 4)).toEqual([250, 200, 100, 255]);
+      expect((await pixelsOf(page.locator('#picture'))).data.slice(0, 4)).toEqual([250, 200, 100, 255]);
       expect(await endsOf(page)).toEqual(['0', '250', '0', '200', '0', '100']);
       await pick(page, 'BGR');
       expect(await endsOf(page)).toEqual(['0', '100', '0', '200', '0', '250']);
@@ -162,6 +157,8 @@ describe('Image to model', () => {
         await shows(page, '#image-code pre', 'orange.png');
         expect(await endsOf(page)).toEqual(['0', '255', '0', '102', '0', '0']);
         expect(await staleIn(page)).toEqual(['tensor-panel', 'image-code']);
+        await page.locator('#image-code button').focus();
+        expect(await page.locator('#image-code :focus').count()).toBe(0);
 
         await page.getByLabel('Width').fill('32');
         await shows(page, '#tensor-facts', '[1, 3, 480, 32]');
@@ -247,7 +244,7 @@ describe('Image to model', () => {
         ['<!doctype html>', 'it is not valid JSON'],
         ['"words"', 'it holds no settings'],
         [' '.repeat(2e6), 'it is far too large'],
-        ['{ "hidden_size": 768 }', 'the config has no image_processor_type'],
+        ['{ "hidden_size": 768 }', 'it names no image processor. Look for preprocessor_config.json'],
         [vit({ image_processor_type: MARKUP }), `${MARKUP} cannot be reproduced`],
         [vit({ size: 100_000 }), 'it asks for a side of 100000 pixels'],
         [vit({ image_std: 0 }), 'std'],
@@ -255,6 +252,8 @@ describe('Image to model', () => {
         await choose(page, 'config.json', text, '#config-file');
         await shows(page, '#config-error', `Cannot use config.json: ${reason}`);
       }
+      await choose(page, 'preprocessor_config.json', '{ "size": 224 }', '#config-file');
+      await shows(page, '#config-error', "add the model's, such as 'ViTImageProcessor'");
       expect(await codeOf(page)).toBe(before);
     }));
 
@@ -280,7 +279,7 @@ describe('Image to model', () => {
         await shows(
           page,
           '#source-error',
-          'Cannot open notes.png. It is not a picture that this browser can read.',
+          'Cannot open notes.png. It is not a picture that this page can read, or it is damaged.',
         );
         await choose(page, 'nothing.png', '');
         await shows(page, '#source-error', 'The file is empty');
@@ -385,7 +384,7 @@ describe('Image to model', () => {
           new MutationObserver(() => window.progress.push(bar.value)).observe(bar, { attributes: true });
         });
         await press(page, 'Read the text');
-        await shows(page, '#ocr-status', 'Found 3 lines', SLOW);
+        await shows(page, '#ocr-status', /^Found 3 lines of text in ≈(\d{1,3}(\.\d)? ms|\d+\.\d s)\.$/, SLOW);
         expect((await page.evaluate(() => window.progress)).some((value) => value > 0 && value < 1)).toBe(
           true,
         );

@@ -20,4 +20,15 @@ const spilling = (page) =>
       .map((each) => each.textContent.trim().slice(0, 40)),
   );
 
-module.exports = { LARGE_TEXT, PHONE, gapBetween, spilling, staleIn };
+/** A canvas's RGBA bytes, and its height and width on the screen. They travel as text: a list takes Playwright seconds. */
+async function pixelsOf(canvas) {
+  const { text, ...sizes } = await canvas.evaluate((canvas) => {
+    const { width, height } = canvas;
+    const box = canvas.getBoundingClientRect();
+    const { data } = canvas.getContext('2d').getImageData(0, 0, width, height);
+    return { width, height, shown: [box.height, box.width], text: data.join() };
+  });
+  return { ...sizes, data: text.split(',').map(Number) };
+}
+
+module.exports = { LARGE_TEXT, PHONE, gapBetween, pixelsOf, spilling, staleIn };

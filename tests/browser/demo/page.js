@@ -1,4 +1,4 @@
-const { BROWSERS, useBrowser } = require('../harness.js');
+const { BROWSERS, ENGINES, useBrowser } = require('../harness.js');
 const { withViteServer } = require('../vite.js');
 const { SAMPLES, VIEWS, WEB, drop, shows, siteFor, textsOf, useDemo } = require('./site.js');
 
@@ -16,6 +16,28 @@ describe.each(BROWSERS)('in %s', (name) => {
         expect({ view, overflow }).toEqual({ view, overflow: 0 });
         expect((await textsOf(page, '[role=alert]')).join('')).toBe('');
       }
+    }));
+});
+
+describe.each(ENGINES.filter((name) => !BROWSERS.includes(name)))('in %s', (name) => {
+  const browser = useBrowser(name);
+
+  /** In a page: opens a view, and waits for its sample or an error. Gives the errors. */
+  async function errorsOf({ view, selector, text, pattern }) {
+    location.hash = view;
+    const textsOf = (selector) => [...document.querySelectorAll(selector)].map((each) => each.textContent);
+    const isSample = (shown) => (pattern ? RegExp(pattern).test(shown) : shown.includes(text));
+    const errors = () => textsOf('[role=alert]').join('');
+    while (!errors() && !textsOf(selector).some(isSample)) await new Promise((wake) => setTimeout(wake, 20));
+    return errors();
+  }
+
+  test('every view opens with a sample', () =>
+    browser.withPage(siteFor(''), async (page) => {
+      for (const [view, [selector, text]] of Object.entries(SAMPLES))
+        expect([view, await page.evaluate(errorsOf, { view, selector, text, pattern: text.source })]).toEqual(
+          [view, ''],
+        );
     }));
 });
 

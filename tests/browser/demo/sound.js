@@ -15,6 +15,7 @@ const { expectClose, expectWithin, voice } = require('../../js/audio/signals.js'
 const { ROOT } = require('../../package/project.js');
 const { opencvPython, processorsPython } = require('../../reference/python.js');
 const { Random } = require('../../reference/random.js');
+const { pixelsOf } = require('./looks.js');
 const { MARKUP, drop, factsOf, scratch, shows, textsOf, useDemo } = require('./site.js');
 
 const speech = processorsPython('speech');
@@ -149,9 +150,7 @@ describe('Sound', () => {
       // What is drawn, against matplotlib's picture of librosa's values. A value may fall to the next shade.
       const [decibels] = await KINDS['Your own'](mixed, 44_100);
       const picture = await opencvPython('colormaps').colored(decibels, 'inferno', null);
-      const drawn = await page.$eval('#bands', (canvas) => [
-        ...canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data,
-      ]);
+      const { data: drawn } = await pixelsOf(page.locator('#bands'));
       expectWithin(tl.tensor(drawn, { shape: picture.shape }).flip(0), picture, 5);
       const ends = (await textsOf(page, '#lowest, #highest')).map((text) => Number(text.replace('≈', '')));
       expect(ends).toEqual([Math.min, Math.max].map((end) => expect.closeTo(end(...decibels.data), 1)));
@@ -199,7 +198,7 @@ describe('Sound', () => {
       await shows(page, '#sound-name', /1\sh · stereo/);
       await shows(page, '#sound-remark', 'This part is silent');
       await page.getByRole('slider').press('End');
-      await shows(page, '#wave figcaption', /^59 min 30 s.*1 h$/);
+      await shows(page, '#wave figcaption', /^59\xA0min 30\xA0s.*1\xA0h$/);
       const part = new Float32Array(30 * 48_000);
       part.set(ending, 29 * 48_000);
       const features = await saved(page);

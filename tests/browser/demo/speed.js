@@ -1,6 +1,7 @@
 const { SLOW, shows, textsOf, useDemo } = require('./site.js');
 
 const numberIn = (text) => Number(/[\d.]+/.exec(text));
+const millisecondsIn = (text) => numberIn(text) * (text.endsWith('ms') ? 1 : 1000);
 
 describe('Speed', () => {
   const { onView } = useDemo();
@@ -19,13 +20,15 @@ describe('Speed', () => {
       await press(page, 'Run again');
       await shows(page, '#run', 'Run again', SLOW);
       const rows = await textsOf(page, '#chart li');
-      const bar = String.raw`: ≈?[\d.]+ ms spread [≈<]?[\d.]+%`;
+      const bar = String.raw`: ≈[\d.]+ m?s spread [≈<]\d+%`;
       expect(rows).toEqual(Array(12).fill(expect.stringMatching(`tensorlane${bar}Plain JavaScript${bar}`)));
+      for (const ratio of await textsOf(page, '#chart .ratio'))
+        expect(ratio).toMatch(/^(≈(\d\.\d|\d{2,})× (faster|slower)| too close to call)$/);
       // Work on the page's own thread would allow about one frame for each job.
       expect(await page.evaluate(() => window.framesDrawn)).toBeGreaterThan(3 * rows.length);
 
       // The mean is that of the times which are shown, but for their rounding.
-      const times = (await textsOf(page, '#chart .time')).map(numberIn);
+      const times = (await textsOf(page, '#chart .time')).map(millisecondsIn);
       const mean = times.reduce((product, ms, i) => (i % 2 ? product * ms : product / ms), 1) ** (1 / 12);
       const [, factor, word] = /^Geometric mean of 12 jobs: (.*)× (\w+)/.exec(
         await page.textContent('#speed-status'),

@@ -1,4 +1,5 @@
 const { truncateSync } = require('node:fs');
+const { python } = require('../../../reference/python.js');
 const { SLOW, factsOf, scratch, shows, textsOf } = require('../site.js');
 const { choose, chooseFormat, goTo, inspected, pick, valuesOf } = require('./visitor.js');
 
@@ -59,6 +60,27 @@ module.exports = (onFiles) => {
       await pick(page, 'small');
       expect((await factsOf(page, '#summary')).Max).toBe('6');
     }));
+
+  // One row of these is more than the page can read, so values that waited for a row would never come.
+  test.each(['False', 'True'])(
+    'the values of a huge .npy need no row to be read, with fortran_order=%s',
+    (order) =>
+      onFiles(async (page) => {
+        const path = scratch.path('batch.npy');
+        const create = `a = open_memmap(path, 'w+', 'u1', (1, 50000, 49999), fortran_order=${order})`;
+        await python('builtins').exec(
+          `from numpy.lib.format import open_memmap; ${create}; a[0, 0, :3] = 7, 8, 9; a[0, -1, -2] = 5; a.flush()`,
+          { path },
+        );
+        await page.setInputFiles('#tensor-file', path);
+        await shows(page, '#entry-note', 'uint8 [1, 50000, 49999]');
+        await shows(page, '#entry-error', 'one slice takes');
+        expect((await valuesOf(page)).slice(0, 4)).toEqual(['7', '8', '9', '0']);
+        await goTo(page, '#value-pager', '0, 49999, 49997');
+        await shows(page, '#value-list', '[0, 49999, 49997]');
+        expect(await valuesOf(page)).toEqual(['5', '0']);
+      }),
+  );
 
   test('every block of a large tensor counts', () =>
     onFiles(async (page) => {

@@ -1,5 +1,5 @@
 const { factsOf, shows, textsOf } = require('../site.js');
-const { goTo, indicesOf, valuesOf, view } = require('./visitor.js');
+const { choose, goTo, indicesOf, inspected, pick, valuesOf, view } = require('./visitor.js');
 
 module.exports = (onFiles) => {
   test('statistics are in full or marked as rounded, at the limits of each dtype too', () =>
@@ -26,6 +26,27 @@ module.exports = (onFiles) => {
         await view(page, name, array);
         expect({ name, ...(await factsOf(page, '#summary')) }).toMatchObject({ name, ...expected });
       }
+    }));
+
+  test('values are those of NumPy in either order, in a field, and across the blocks of an archive', () =>
+    onFiles(async (page) => {
+      const numbers = async () => (await valuesOf(page)).map(Number);
+      const table = `np.arange(150.0).view([('z', 'c16'), ('xyz', 'f8', 3)]).reshape(2, 3, 5)`;
+      for (const order of 'CF') {
+        const ask = await choose(page, `${order}.npy`, `${table}.copy('${order}')`);
+        await pick(page, `${order}.z`);
+        expect(await numbers()).toEqual(await ask(`a['z'].ravel().view('f8')[:24].tolist()`));
+        await pick(page, `${order}.xyz`);
+        await goTo(page, '#value-pager', '0, 2, 3, 1');
+        await shows(page, '#value-list', '[0, 2, 3, 1]');
+        expect(await numbers()).toEqual(await ask(`a['xyz'].ravel()[40:64].tolist()`));
+      }
+
+      const ask = await choose(page, 'rows.npz', 'dict(rows=random.normal(size=(140, 1000)))');
+      await inspected(page, 'rows');
+      await goTo(page, '#value-pager', '131, 990');
+      await shows(page, '#value-list', '[131, 990]');
+      expect(await numbers()).toEqual(await ask(`a['rows'].ravel()[131990:][:24].tolist()`));
     }));
 
   test('statistics over many pieces are those of NumPy, and any value can be looked up', () =>

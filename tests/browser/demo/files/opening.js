@@ -1,7 +1,9 @@
 const { gzipSync } = require('node:zlib');
+const { zipSync } = require('fflate');
 const tl = require('tensorlane');
+const { python } = require('../../../reference/python.js');
 const { fixturePath } = require('../../../tensorflow/rows.js');
-const { MARKUP, drop, factsOf, shows, textsOf } = require('../site.js');
+const { MARKUP, drop, factsOf, scratch, shows, textsOf } = require('../site.js');
 const { choose, chooseFormat, inspected, pick, valuesOf, view } = require('./visitor.js');
 
 module.exports = (onFiles) => {
@@ -52,6 +54,20 @@ module.exports = (onFiles) => {
           await page.locator('#entries li, #summary, #values, #save').filter({ visible: true }).count(),
         ).toBe(0);
       }
+    }));
+
+  test('a zip file without arrays is not listed as tensors, and a PyTorch checkpoint is named', () =>
+    onFiles(async (page) => {
+      await python('torch').save({ epoch: 3 }, scratch.path('model.pt'));
+      await page.setInputFiles('#tensor-file', scratch.path('model.pt'));
+      await shows(page, '#file-error', /^This is a PyTorch checkpoint.*\.safetensors/);
+      const notes = { 'notes.txt': Uint8Array.from(Buffer.from('These are words, and no tensor.')) };
+      await drop(page, 'notes.zip', zipSync(notes));
+      await shows(page, '#file-error', 'This is a zip file, but it holds no NumPy arrays.');
+      expect(await page.textContent('#file-note')).not.toContain('tensor');
+
+      await drop(page, 'mixed.zip', zipSync({ 'a.npy': tl.writeNpy(tl.tensor([77])), ...notes }));
+      await shows(page, '#value-list', '77');
     }));
 
   test('a file with the name of another format opens as what it is', () =>

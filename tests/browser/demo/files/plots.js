@@ -1,16 +1,8 @@
+const { pixelsOf } = require('../looks.js');
 const { shows, textsOf } = require('../site.js');
 const { view } = require('./visitor.js');
 
-const pixelsOf = (page, index = 0) =>
-  page
-    .locator('.heat canvas')
-    .nth(index)
-    .evaluate((canvas) => {
-      const { width, height } = canvas;
-      const box = canvas.getBoundingClientRect();
-      const { data } = canvas.getContext('2d').getImageData(0, 0, width, height);
-      return { width, height, shown: [box.height, box.width], data: [...data] };
-    });
+const plotOf = (page, index = 0) => pixelsOf(page.locator('.heat canvas').nth(index));
 
 const coloursOf = ({ data }) =>
   Array.from({ length: data.length / 4 }, (_, i) => data.slice(4 * i, 4 * i + 3).join());
@@ -48,7 +40,7 @@ module.exports = (onFiles) => {
       const { data: expected } = await ask(
         `np.interp(pool(a, ${await blockOf(page)}, 'mean'), np.linspace(0, 1, 4), [22, 96, 204, 246])`,
       );
-      const pixels = await pixelsOf(page);
+      const pixels = await plotOf(page);
       const greens = pixels.data.filter((_, i) => i % 4 === 1);
       expect(greens).toHaveLength(expected.length);
       expect(greens.filter((green, cell) => Math.abs(green - expected[cell]) > 2)).toHaveLength(0);
@@ -68,7 +60,7 @@ module.exports = (onFiles) => {
       const block = await blockOf(page);
       const cells = await ask(`np.nan_to_num(pool(a, ${block}, 'max'), nan=2).ravel().tolist()`);
       expect(cells.filter((cell) => cell === 1)).toHaveLength(1);
-      expect(coloursOf(await pixelsOf(page))).toEqual(cells.map((cell) => [LOW, HIGH, GREY][cell]));
+      expect(coloursOf(await plotOf(page))).toEqual(cells.map((cell) => [LOW, HIGH, GREY][cell]));
     }));
 
   test('the scale of signed means fits them, and says that it is rounded', () =>
@@ -94,7 +86,7 @@ module.exports = (onFiles) => {
       expect(await barsOf(page)).toEqual(
         near(await ask(`(lambda c: c / c.max())(np.histogram(a, 64, (0, 256))[0]).tolist()`)),
       );
-      expectImage(await pixelsOf(page), await ask(`pool(a, ${await blockOf(page)}, 'mean') / 255`));
+      expectImage(await plotOf(page), await ask(`pool(a, ${await blockOf(page)}, 'mean') / 255`));
     }));
 
   test('an image of one value is drawn too', () =>
@@ -104,7 +96,7 @@ module.exports = (onFiles) => {
         ['floats', 'np.full((3, 9, 9), -2.0)', '0,0,0'],
       ]) {
         await view(page, name, array);
-        expect(coloursOf(await pixelsOf(page))).toEqual(Array(81).fill(colour));
+        expect(coloursOf(await plotOf(page))).toEqual(Array(81).fill(colour));
       }
     }));
 
@@ -112,9 +104,6 @@ module.exports = (onFiles) => {
     onFiles(async (page) => {
       const ask = await view(page, 'batch', `random.normal(size=(5, 3, 90, 110)).astype('f4')`);
       await shows(page, '.heat', '5 RGB images, 90 × 110');
-      expectImage(
-        await pixelsOf(page, 3),
-        await ask(`np.moveaxis((a[3] - a.min()) / np.ptp(a), 0, 2).copy()`),
-      );
+      expectImage(await plotOf(page, 3), await ask(`np.moveaxis((a[3] - a.min()) / np.ptp(a), 0, 2).copy()`));
     }));
 };

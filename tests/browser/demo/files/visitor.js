@@ -5,11 +5,11 @@ const { scratch, shows, textsOf } = require('../site.js');
 
 const numpy = python('demo_files');
 
-/** Waits until the inspector shows all of the tensor of this name. */
+/** Waits until the inspector shows all of the tensor of this name, or why it cannot. The summary comes last. */
 async function inspected(page, name, options) {
   await page.locator('#entry-name').getByText(name, { exact: true }).waitFor(options);
   await page.waitForFunction(
-    () => document.querySelector('#inspector [data-stale]:not([hidden])') === null,
+    () => document.querySelector('#summary:not([data-stale]), #entry-error:not(:empty)') !== null,
     null,
     options,
   );
