@@ -1,6 +1,6 @@
 // The ops that one run of a fused function asks for, in the form that cpp/fusion/bindings/fuse.cpp reads.
 
-import { type Argument, readArgument } from '../runtime/arguments.js';
+import { type Argument, PackedRows, readArgument } from '../runtime/arguments.js';
 import type { Cell } from '../runtime/cell.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 import type { Layout, LayoutSlots } from '../runtime/info-slots.js';
@@ -11,10 +11,11 @@ import { makePlaceholder, type Owner, refusal } from './placeholder.js';
 /** For each binding that can be fused, the place of the options that may hold `out`. */
 const placeOfOut: Partial<Record<string, number>> = { unary: 2, binary: 3, clip: 3, where: 3, astype: 3 };
 
-/** An array that was read, in the form in which it can be read again. */
+/** An array that was read, in a form that can be read again, and that shares no buffer with later calls. */
 function unpacked(value: Argument): unknown {
   if (value instanceof Float64Array) return Array.from(value);
   if (value instanceof Uint8Array) return Array.from(value, Boolean);
+  if (value instanceof PackedRows) return new PackedRows(value.count, value.slots.slice());
   return Array.isArray(value) ? value.map(unpacked) : value;
 }
 

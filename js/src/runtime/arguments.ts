@@ -7,7 +7,7 @@ import { internals, type Tensor } from './handle.js';
 import type { Cell } from './cell.js';
 import { heapOriginOf } from './heap-arrays.js';
 import { Layout } from './info-slots.js';
-import { apart, copyBooleans, copyInt32s, copyNumbers, firstOf, stagingArray } from './plain-rows.js';
+import { apart, copyBooleans, copyInt32s, copyNumbers, copyRowsAsTape, firstOf, rowHeaderSlots, stagingArray } from './plain-rows.js';
 import { dtypeOfView, isBuffer, tagOf } from './typed-arrays.js';
 
 type Binary = ArrayBufferView | ArrayBufferLike;
@@ -54,6 +54,17 @@ export class Unsendable {
 /** A long plain array of numbers alone, or of booleans alone. */
 export type PackedList = Float64Array | Uint8Array;
 
+/** A long plain array of short rows of numbers, such as points: each row as the tape has it. */
+export class PackedRows {
+  readonly count: number;
+  readonly slots: Float64Array;
+
+  constructor(count: number, slots: Float64Array) {
+    this.count = count;
+    this.slots = slots;
+  }
+}
+
 export type Argument =
   | undefined
   | null
@@ -66,6 +77,7 @@ export type Argument =
   | ArrayArgument
   | Unsendable
   | PackedList
+  | PackedRows
   | Argument[]
   | Map<string, Argument>;
 
@@ -119,8 +131,18 @@ function readBinary(source: Binary, dtype?: DType): ArrayArgument | Unsendable {
 /** So few values cross faster one by one than in a typed array. */
 export const mostListed = 16;
 
-function pack(list: unknown[], length: number): PackedList | false {
-  const type = typeof firstOf(list);
+function packRows(list: unknown[], count: number, length: number): PackedRows | false {
+  if (length === 0 || length > mostListed || entriesRead + count * length > mostEntries) return false;
+  const slots = stagingArray(Float64Array, count * (rowHeaderSlots + length));
+  if (!apart(copyRowsAsTape)(slots, list, length)) return false;
+  entriesRead += count * length;
+  return new PackedRows(count, slots);
+}
+
+function pack(list: unknown[], length: number, depth: number): PackedList | PackedRows | false {
+  const first = firstOf(list);
+  if (Array.isArray(first)) return depth < deepestNesting && packRows(list, length, first.length);
+  const type = typeof first;
   if (type !== 'number' && type !== 'boolean') return false;
   const [Class, copy] = type === 'number' ? [Float64Array, copyNumbers] : [Uint8Array, copyBooleans];
   const values = stagingArray<PackedList>(Class, length);
@@ -142,13 +164,14 @@ function readOther(op: string, value: unknown, depth: number): Argument {
   if (Array.isArray(value)) {
     const { length } = value;
     if ((entriesRead += length) > mostEntries) throw tooManyEntries(op);
-    const packed = length > mostListed && pack(value, length);
+    const packed = length > mostListed && pack(value, length, depth);
     if (packed) return packed;
     const list = new Array<Argument>(length);
     for (let i = 0; i < list.length; i++) list[i] = readArgument(op, value[i], depth + 1);
     return list;
   }
   if (value instanceof Layout || value instanceof ArrayArgument || value instanceof Unsendable) return value;
+  if (value instanceof PackedRows) return value;
   if (ArrayBuffer.isView(value) || isBuffer(value)) return readBinary(value);
   if (tagOf(value) !== 'Object') return new Unsendable(`an object of class ${tagOf(value)}`);
   if (value.constructor !== Object) refuseForeignTensor(op, value);

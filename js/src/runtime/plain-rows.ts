@@ -1,6 +1,8 @@
 // Copies plain arrays into typed ones. Each type has a loop of its own: an engine that meets arrays of several kinds in
 // one loop boxes the numbers of them all, the caller's arrays included.
 
+import { Tag } from '../generated/tables.js';
+
 type Row = ArrayLike<unknown>;
 
 /** Copies `length` entries to `at` on. It returns false at the first that is of another type. */
@@ -42,6 +44,23 @@ export const copyBigints: RowCopier = (to, at, row, length) => {
   }
   return true;
 };
+
+/** On the tape, a row of numbers starts with its tag, its slots and its length. */
+export const rowHeaderSlots = 3;
+
+/** Fills `to` with rows of `length` numbers. It returns false at the first entry that is no such row. */
+export function copyRowsAsTape(to: Float64Array, rows: Row, length: number): boolean {
+  for (let i = 0, at = 0; at < to.length; i++) {
+    const row = rows[i];
+    if (!Array.isArray(row) || row.length !== length) return false;
+    to[at++] = Tag.Numbers;
+    to[at++] = rowHeaderSlots + length;
+    to[at++] = length;
+    if (!copyNumbers(to, at, row, length)) return false;
+    at += length;
+  }
+  return true;
+}
 
 /** Unlike `list[0]`, it teaches the engine nothing about the kinds of arrays that pass. */
 export const firstOf = (list: Row): unknown => Reflect.get(list, 0);

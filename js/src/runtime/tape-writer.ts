@@ -3,7 +3,7 @@
 import { TensorError } from './errors.js';
 import { Tag, tinyBytes } from '../generated/tables.js';
 import { internals, type Tensor } from './handle.js';
-import { type Argument, ArrayArgument, mostListed, type PackedList, Unsendable } from './arguments.js';
+import { type Argument, ArrayArgument, mostListed, PackedRows, Unsendable } from './arguments.js';
 import { Cell, wordsOfBytes } from './cell.js';
 import { cover, slots, words } from './heap.js';
 import { Layout, type LayoutSlots } from './info-slots.js';
@@ -139,9 +139,9 @@ function writeCollection(tag: Tag, count: number, entries: readonly Argument[]):
   slots[base + start + 1] = at - start;
 }
 
-function writePacked(values: PackedList): void {
-  const payload = begin(values instanceof Uint8Array ? Tag.Booleans : Tag.Numbers, 1 + values.length);
-  slots[payload] = values.length;
+function writePacked(tag: Tag, count: number, values: ArrayLike<number> & ArrayBufferView): void {
+  const payload = begin(tag, 1 + values.length);
+  slots[payload] = count;
   slots.set(values, payload + 1);
   endStaging(values);
 }
@@ -207,7 +207,9 @@ function writeOther(value: Exclude<Argument, number | undefined | Tensor>): void
   else if (value instanceof Layout) writeSlots(begin(Tag.Layout, value.slots.length), value.slots);
   else if (value instanceof ArrayArgument) writeArray(value);
   else if (value instanceof Unsendable) writeText(Tag.Other, value.description);
-  else if (ArrayBuffer.isView(value)) writePacked(value);
+  else if (value instanceof PackedRows) writePacked(Tag.List, value.count, value.slots);
+  else if (ArrayBuffer.isView(value))
+    writePacked(value instanceof Uint8Array ? Tag.Booleans : Tag.Numbers, value.length, value);
   else {
     const entries: Argument[] = [];
     for (const [key, entry] of value) entries.push(key, entry);

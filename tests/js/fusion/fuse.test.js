@@ -19,6 +19,9 @@ test.each([3, 17, 1500])('a plain array of %i may be an operand, a mask or a row
   const chain = (a) => where(isEven, a.mul(counts), a.add([counts, counts]).add(a.shape[0]));
   const row = counts.map((i) => (isEven[i] ? 2 * i : 2 + i + length));
   expect(fuse(chain)(tl.full([length], 2)).toArray()).toEqual([row, row]);
+  const pairs = (k) => counts.map((i) => [i, k * i]);
+  const sum = fuse((a) => ((first) => first.add(pairs(first.shape[1])))(a.add(pairs(1))));
+  expect(sum(tensor([0, 1])).toArray()).toEqual(counts.map((i) => [2 * i, 3 * i + 1]));
 });
 
 test('a tensor that was used may still be read by an op that writes to another', () => {

@@ -70,6 +70,15 @@ describe('long plain arrays', () => {
     ).toEqual(range(41, (i) => i < 40));
   });
 
+  test.each([1, 2, 16, 17])('rows of %i keep their values, whatever a late one holds', (length) => {
+    const rows = range(700, (i) => range(length, (k) => i - k / 4));
+    const assigned = (list) => tl.zeros([700, length]).assign(list).toArray();
+    expect(assigned(rows)).toEqual(rows);
+    const [ones, holes] = [Array(length).fill(1), Array(length)];
+    expect(assigned(rows.with(-1, ones.map(Boolean)))).toEqual(rows.with(-1, ones));
+    expectRefusal(() => assigned(rows.with(-1, holes)), 'invalid-argument', 'got undefined');
+  });
+
   test('a ragged row is refused, however late', () => {
     for (const row of [[1], [1, 2, 3], [[1, 2], 3]]) {
       const rows = [...range(40, (i) => [i, i]), row];

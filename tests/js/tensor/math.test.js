@@ -143,6 +143,17 @@ describe.each(Object.keys(FORMATS))('%s', (dtype) => {
   });
 });
 
+test.each(['int64', 'uint64'])('floorDiv and mod of %s are exact around every power of two', (dtype) => {
+  const sizes = Array.from({ length: 62 }, (_, i) => 2n << BigInt(i)).flatMap((n) => [n - 1n, n, n + 1n]);
+  const values = dtype === 'int64' ? [...sizes, ...sizes.map((n) => -n)] : sizes;
+  const modulo = (x, y) => ((x % y) + y) % y;
+  const table = (entry) => values.map((x) => values.map((y) => entry(x, y)));
+  const b = tl.tensor(values, { dtype });
+  const a = b.reshape([-1, 1]);
+  expect(a.mod(b).toArray()).toEqual(table(modulo));
+  expect(a.floorDiv(b).toArray()).toEqual(table((x, y) => (x - modulo(x, y)) / y));
+});
+
 test.each(Object.keys(FORMATS))('floorDiv and mod of %s are exact', async (dtype) => {
   const random = new Random('mod');
   const nearMultiple = () => {

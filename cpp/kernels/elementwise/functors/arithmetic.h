@@ -95,6 +95,31 @@ TL_INLINE I32 floored_quotient(I32 a, I32 b) {
 }
 
 template <class V>
+Division<V> divide_each_lane(V a, V b) {
+  Division<V> result{};
+#pragma GCC unroll 1
+  for (int i = 0; i < kLanes<V>; ++i) {
+    const auto [quotient, remainder] = divide_floored<Lane<V>>(a[i], b[i]);
+    result.quotient[i] = quotient;
+    result.remainder[i] = remainder;
+  }
+  return result;
+}
+
+// Below 2^50, the same holds for 64-bit integers, and the same sum converts them both ways.
+template <class V>
+TL_INLINE Division<V> divide_wide_lanes(V a, V b) {
+  constexpr uint64_t kBelow = std::is_signed_v<Lane<V>> ? uint64_t{1} << 49 : 0;
+  if (any(((as<U64>(a) + kBelow) | (as<U64>(b) + kBelow)) >> 50 != 0)) [[unlikely]]
+    return divide_each_lane(a, b);
+  constexpr auto kShift = std::bit_cast<uint64_t>(0x1.8p52);
+  const auto real = [](V whole) { return as<F64>(as<U64>(whole) + kShift) - 0x1.8p52; };
+  const auto whole = [](F64 value) { return as<V>(as<U64>(value + 0x1.8p52) - kShift); };
+  const F64 quotient = floor(real(a) / real(b));
+  return {whole(quotient), whole(real(a) - quotient * real(b))};
+}
+
+template <class V>
 TL_INLINE Division<V> divide_lanes(V a, V b) {
   if constexpr (FloatVec<V>) {
     return divide_floats(a, b);
@@ -102,14 +127,7 @@ TL_INLINE Division<V> divide_lanes(V a, V b) {
     const I32 quotient = floored_quotient(a, b);
     return {quotient, Sub::apply(a, Mul::apply(quotient, b))};
   } else {
-    Division<V> result{};
-#pragma GCC unroll 1
-    for (int i = 0; i < kLanes<V>; ++i) {
-      const auto [quotient, remainder] = divide_floored<Lane<V>>(a[i], b[i]);
-      result.quotient[i] = quotient;
-      result.remainder[i] = remainder;
-    }
-    return result;
+    return divide_wide_lanes(a, b);
   }
 }
 
