@@ -7,7 +7,16 @@ import { internals, type Tensor } from './handle.js';
 import type { Cell } from './cell.js';
 import { heapOriginOf } from './heap-arrays.js';
 import { Layout } from './info-slots.js';
-import { apart, copyBooleans, copyInt32s, copyNumbers, copyRowsAsTape, firstOf, rowHeaderSlots, stagingArray } from './plain-rows.js';
+import {
+  apart,
+  copyBooleans,
+  copyInt32s,
+  copyNumbers,
+  copyRowsAsTape,
+  firstOf,
+  rowHeaderSlots,
+  stagingArray,
+} from './plain-rows.js';
 import { dtypeOfView, isBuffer, tagOf } from './typed-arrays.js';
 
 type Binary = ArrayBufferView | ArrayBufferLike;

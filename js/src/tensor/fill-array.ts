@@ -12,7 +12,10 @@ const op = 'copyTo';
 export function fillArray(t: Tensor, array: unknown): void {
   if (!isTypedArray(array)) {
     const wanted = 'a tensor, or a typed array such as a Float32Array';
-    throw new TensorError('invalid-argument', `${op}: the destination must be ${wanted}, got ${shown(array)}`);
+    throw new TensorError(
+      'invalid-argument',
+      `${op}: the destination must be ${wanted}, got ${shown(array)}`,
+    );
   }
   const { name, carrier, bits } = dtypeRow(internals.layout(t, op)[0]);
   const given = dtypeOfView(array);

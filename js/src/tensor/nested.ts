@@ -190,11 +190,17 @@ type RowMaker = (values: ArrayLike<unknown>, start: number, length: number) => u
  */
 const rowMakers = {
   fractions: (values, start, length) => {
+    const row = new Array<unknown>(length);
+    for (let i = 0; i < length; i++) row[i] = values[start + i];
+    return row;
+  },
+  fewFractions: (values, start, length) => {
     // Points, colours and boxes are made twice as fast as literals.
     if (length === 2) return [values[start], values[start + 1]];
     if (length === 3) return [values[start], values[start + 1], values[start + 2]];
     if (length === 4) return [values[start], values[start + 1], values[start + 2], values[start + 3]];
-    const row = new Array<unknown>(length);
+    // Made for fractions from the start. Here V8 can fail to learn that of `new Array`, and is then ten times as slow.
+    const row: unknown[] = length === 0 ? [] : [0.5];
     for (let i = 0; i < length; i++) row[i] = values[start + i];
     return row;
   },
@@ -238,19 +244,19 @@ export function checkNestable(op: string, shape: readonly number[]): void {
   );
 }
 
-function rowMakerFor(values: ArrayLike<unknown>): RowMaker {
+function rowMakerFor(values: ArrayLike<unknown>, length: number): RowMaker {
   const tag = tagOf(values);
   // Int8Array would be a fifth class for the integers, which is one too many.
   if (tag === 'Float32Array' || tag === 'Float64Array' || tag === 'Uint32Array' || tag === 'Int8Array')
-    return rowMakers.fractions;
+    return length > mostListed ? rowMakers.fractions : rowMakers.fewFractions;
   return typeof values[0] === 'number' ? rowMakers.integers : rowMakers.others;
 }
 
 /** Row-major values as arrays of the given shape. With `asBooleans`, they are bytes that stand for true and false. */
 export function nest(values: ArrayLike<unknown>, shape: readonly number[], asBooleans = false): unknown {
-  const makeRow = asBooleans ? rowMakers.booleans : rowMakerFor(values);
   const last = shape.length - 1;
-  const rowLength = shape[last];
+  const rowLength = last < 0 ? 1 : shape[last];
+  const makeRow = asBooleans ? rowMakers.booleans : rowMakerFor(values, rowLength);
   if (last < 0) return makeRow(values, 0, 1)[0];
   if (last === 0) return apart(makeRow)(values, 0, rowLength);
   let next = 0;

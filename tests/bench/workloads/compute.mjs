@@ -131,7 +131,6 @@ const transpose = (n, required) =>
 const bytesToFloats = (height, width) =>
   race({
     name: `uint8 to float32, ${height}×${width}×4`,
-    required: 4,
     inputs: () => [randomInput([height, width, 4], { dtype: 'uint8' })],
     ops: {
       tensorlane: (a) => a.astype('float32'),

@@ -2,10 +2,11 @@
 
 import { oddSizes, roundSizes } from './compute.mjs';
 import { preprocessOdd } from './images.mjs';
+import { jobs } from './jobs.mjs';
 
-/** Ours as in the row whose name starts so, against `makeFloor()`. There is no target. */
-function against(start, floorName, makeFloor) {
-  const row = [preprocessOdd, ...roundSizes, ...oddSizes].find(({ name }) => name.startsWith(start));
+/** Ours as in the row whose name starts so, against `makeFloor()`. Most have no target. */
+function against(start, floorName, makeFloor, required = 0) {
+  const row = [preprocessOdd, ...jobs, ...roundSizes, ...oddSizes].find(({ name }) => name.startsWith(start));
   async function prepare(peers) {
     const prepared = await row.prepare(peers);
     return {
@@ -13,7 +14,7 @@ function against(start, floorName, makeFloor) {
       contenders: { tensorlane: prepared.contenders.tensorlane, [floorName]: makeFloor() },
     };
   }
-  return { name: row.name, required: 0, needs: 'node', prepare };
+  return { name: row.name, required, needs: 'node', prepare };
 }
 
 const bytesOf = (length) => globalThis.Buffer.alloc(length, 1);
@@ -41,6 +42,16 @@ function moveLetterbox() {
     return result.run();
   }
   return { ...result, run };
+}
+
+/** Runs `work`, if any, and copies an array of each of these lengths. */
+function copies(lengths, work) {
+  const pairs = lengths.map((length) => [bytesOf(length), bytesOf(length).fill(0)]);
+  function run() {
+    work?.run();
+    return pairs.map(([from, to]) => (from.copy(to), to.at(-1)));
+  }
+  return { run, expected: lengths.map(() => 1) };
 }
 
 /** Seven vectors are multiplied and seven are added, over and over. None waits for another, and none is loaded. */
@@ -86,9 +97,14 @@ function arithmetic(side) {
 }
 
 export const limits = [
-  against('uint8 to float32', 'a native fill of the result', () => fill(4 * 1080 * 1920 * 4)),
+  against('uint8 to float32', 'a native fill of the result', () => fill(4 * 1080 * 1920 * 4), 0.8),
   against('argmax', 'a native scan of the input', () => scan(4 * 21 * 512 * 512)),
   against('preprocess', 'a native copy of its rows and fill of the result', moveLetterbox),
+  against('a 1919×1079 frame', 'its native copies and fill alone', () =>
+    copies([4 * 3 * 640 * 640], moveLetterbox()),
+  ),
+  against('a text map', 'a native copy of the input', () => copies([4 * 960 * 960])),
+  against('five elementwise ops', 'its three native copies alone', () => copies(Array(3).fill(4 * 2 ** 20))),
   ...[64, 1023].map((side) =>
     against(`matmul, ${side}²`, 'its SIMD arithmetic alone', () => arithmetic(side)),
   ),

@@ -31,15 +31,13 @@ async function list(start: number): Promise<Listing> {
     if (next.done) break;
     entries.push(next.value);
   }
-  const page = entries
-    .slice(start, stop)
-    .map(({ name, description, preview, remark }, offset) => ({
-      id: start + offset,
-      name,
-      description,
-      preview,
-      remark,
-    }));
+  const page = entries.slice(start, stop).map(({ name, description, preview, remark }, offset) => ({
+    id: start + offset,
+    name,
+    description,
+    preview,
+    remark,
+  }));
   return { entries: page, hasMore: entries.length > stop };
 }
 
