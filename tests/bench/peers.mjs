@@ -73,7 +73,8 @@ export const peers = {
     const path = isNode ? name : `/peers/${name}/dist/transformers.js`;
     const transformers = await import(path);
     transformers.env.allowRemoteModels = false;
-    Object.assign(transformers.env.backends.onnx.wasm, { numThreads: 1, wasmPaths: undefined });
+    const wasmPaths = isNode ? undefined : '/peers/onnxruntime-web/dist/';
+    Object.assign(transformers.env.backends.onnx.wasm, { numThreads: 1, wasmPaths });
     if (isNode)
       process
         .getBuiltinModule('module')
