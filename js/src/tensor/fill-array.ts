@@ -10,6 +10,7 @@ const op = 'copyTo';
 
 /** Writes into `array` what `toTypedArray()` would give. */
 export function fillArray(t: Tensor, array: unknown): void {
+  const { name, carrier, bits } = dtypeRow(internals.layout(t, op)[0]);
   if (!isTypedArray(array)) {
     const wanted = 'a tensor, or a typed array such as a Float32Array';
     throw new TensorError(
@@ -17,7 +18,6 @@ export function fillArray(t: Tensor, array: unknown): void {
       `${op}: the destination must be ${wanted}, got ${shown(array)}`,
     );
   }
-  const { name, carrier, bits } = dtypeRow(internals.layout(t, op)[0]);
   const given = dtypeOfView(array);
   if (name === 'string' || (given !== carrier && given !== name)) {
     const conversion = t.quantization ? 'dequantize()' : `astype('${given}')`;
