@@ -8,28 +8,30 @@ const moduleHeader = [0, 97, 115, 109, 1, 0, 0, 0];
 /** The type and function sections of a module that has one function, without parameters or results. */
 const oneFunction = [1, 4, 1, 96, 0, 0, 3, 2, 1, 0];
 
-/** For each feature, the sections of the smallest module that uses it. */
-const probes = {
-  // (func (drop (i8x16.splat (i32.const 0))))
-  SIMD: [...oneFunction, 10, 9, 1, 7, 0, 65, 0, 253, 15, 26, 11],
-  // (func (try (do) (catch_all)))
-  'exception handling': [...oneFunction, 10, 8, 1, 6, 0, 6, 64, 25, 11, 11],
-  // (memory 0 0 shared)
-  'shared memory': [5, 4, 1, 3, 0, 0],
-};
+const acceptsSections = (sections: number[]): boolean =>
+  typeof WebAssembly !== 'undefined' && WebAssembly.validate(Uint8Array.of(...moduleHeader, ...sections));
 
 /** Whether the engine knows these few instructions. */
 export function acceptsCode(code: number[]): boolean {
   const body = [0, ...code, 11];
-  const binary = [...moduleHeader, ...oneFunction, 10, body.length + 2, 1, body.length, ...body];
-  return typeof WebAssembly !== 'undefined' && WebAssembly.validate(Uint8Array.from(binary));
+  return acceptsSections([...oneFunction, 10, body.length + 2, 1, body.length, ...body]);
 }
+
+/** For each feature, whether the engine takes the smallest module that uses it. */
+const probes = {
+  // (func (drop (i8x16.splat (i32.const 0))))
+  SIMD: () => acceptsCode([65, 0, 253, 15, 26]),
+  // (func (try (do) (catch_all)))
+  'exception handling': () => acceptsCode([6, 64, 25, 11]),
+  // (memory 0 0 shared)
+  'shared memory': () => acceptsSections([5, 4, 1, 3, 0, 0]),
+};
 
 function findObstacle(): string | undefined {
   if (typeof WebAssembly === 'undefined') return 'WebAssembly is missing or switched off in this engine.';
 
   const missing = Object.entries(probes)
-    .filter(([, sections]) => !WebAssembly.validate(Uint8Array.of(...moduleHeader, ...sections)))
+    .filter(([, isPresent]) => !isPresent())
     .map(([feature]) => feature);
   if (missing.length > 0)
     return `this engine lacks WebAssembly ${missing.join(' and ')}. Use ${oldestEngines}.`;

@@ -2,6 +2,7 @@
 
 import type { AnyTypedArray, DType } from './dtypes.js';
 import type { Cell } from './cell.js';
+import { TensorError } from './errors.js';
 import { runtime } from './module.js';
 import { protect } from './protect.js';
 import { pin } from './storage.js';
@@ -16,6 +17,11 @@ export interface HeapOrigin {
 const origins = new WeakMap<object, HeapOrigin>();
 
 export const heapOriginOf = (array: object): HeapOrigin | undefined => origins.get(array);
+
+/** `cell` is that of an array's origin, if it has one. */
+export function refuseFreedArray(op: string, cell: Cell | undefined): void {
+  if (cell?.isFreed) throw new TensorError('disposed', `${op}: the array's memory was released or disposed`);
+}
 
 // Each growth of the heap gives it another buffer object.
 const heapBuffers = new WeakSet<object>();

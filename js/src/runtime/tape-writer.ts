@@ -1,11 +1,11 @@
 // Writes a call's arguments on the tape (see cpp/bindings/tape.h), and readies the cells that they use.
 
-import { TensorError } from './errors.js';
 import { Tag, tinyBytes } from '../generated/tables.js';
 import { internals, type Tensor } from './handle.js';
 import { type Argument, ArrayArgument, mostListed, PackedRows, Unsendable } from './arguments.js';
 import { Cell, wordsOfBytes } from './cell.js';
 import { cover, slots, words } from './heap.js';
+import { refuseFreedArray } from './heap-arrays.js';
 import { Layout, type LayoutSlots } from './info-slots.js';
 import { runtime } from './module.js';
 import { apart, endStaging } from './plain-rows.js';
@@ -124,7 +124,7 @@ function temporaryCell(bytes: Uint8Array): Cell {
 }
 
 function writeArray({ bytes, dtype, cell }: ArrayArgument): void {
-  if (cell?.isFreed) throw new TensorError('disposed', `${op}: the array's memory was released or disposed`);
+  refuseFreedArray(op, cell);
   const id = dtypeId(dtype);
   const width = dtypeRow(id).bits / 8;
   const offset = cell && bytes.length > 0 ? (bytes.byteOffset - cell.address) / width : 0;

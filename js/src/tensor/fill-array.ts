@@ -2,7 +2,7 @@ import type { AnyTypedArray } from '../runtime/dtypes.js';
 import { isDetached } from '../runtime/arguments.js';
 import { shown, TensorError } from '../runtime/errors.js';
 import { callAs, callFilling } from '../runtime/call.js';
-import { heapOriginOf, isHeapBuffer } from '../runtime/heap-arrays.js';
+import { heapOriginOf, isHeapBuffer, refuseFreedArray } from '../runtime/heap-arrays.js';
 import { internals, type Tensor } from '../runtime/handle.js';
 import { dtypeOfView, dtypeRow, isTypedArray, tagOf } from '../runtime/typed-arrays.js';
 
@@ -36,8 +36,7 @@ export function fillArray(t: Tensor, array: unknown): void {
     );
   }
   if (length === 0) return;
-  if (heapOriginOf(array)?.cell.isFreed)
-    throw new TensorError('disposed', `${op}: the array's memory was released or disposed`);
+  refuseFreedArray(op, heapOriginOf(array)?.cell);
   const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
   if (!isHeapBuffer(array.buffer)) return callFilling(bytes, op, 'toTypedArray', t);
   // It may overlap the source.

@@ -64,8 +64,7 @@ export function heatMap(matrix: Tensor, range: Range, palette: number[][], label
 export const scaleLabels = ([left, right]: readonly [string, string], caption: string): HTMLElement =>
   element('figcaption', '', ...[left, caption, right].map((text) => element('span', '', text)));
 
-export const scaleEnds = ({ low, high }: Range, caption: string) =>
-  scaleLabels(formatEnds(low, high), caption);
+const scaleEnds = ({ low, high }: Range, caption: string) => scaleLabels(formatEnds(low, high), caption);
 
 /** Counts every value in the range. One that is too wide for a float is halved first. */
 export function countBins(values: Tensor, { low, high }: Range, bins = BINS): number[] {
